@@ -1,0 +1,88 @@
+servers:
+  chrome-devtools:
+    keys: [chrome-devtools, chrome-devtools-mcp]
+    packages: [chrome-devtools-mcp]
+    source: "tools/list and tool registry of chrome-devtools-mcp 1.13.0; source of 29 releases from 0.2.6 to 1.11.0"
+    tools:
+      - analyze_heapsnapshot_contexts
+      - click
+      - click_at
+      - close_heapsnapshot
+      - close_page
+      - compare_heapsnapshots
+      - configure_webauthn
+      - drag
+      - emulate
+      - evaluate
+      - evaluate_script
+      - execute_3p_developer_tool
+      - execute_webmcp_tool
+      - fill
+      - fill_form
+      - get_console_message
+      - get_css_styles
+      - get_devtools_comments
+      - get_heapsnapshot_class_nodes
+      - get_heapsnapshot_details
+      - get_heapsnapshot_dominators
+      - get_heapsnapshot_duplicate_strings
+      - get_heapsnapshot_edges
+      - get_heapsnapshot_object_details
+      - get_heapsnapshot_retainers
+      - get_heapsnapshot_retaining_paths
+      - get_heapsnapshot_summary
+      - get_network_request
+      - get_os_app_state
+      - get_tab_id
+      - handle_dialog
+      - hover
+      - install_extension
+      - install_pwa
+      - launch_pwa
+      - lighthouse_audit
+      - list_3p_developer_tools
+      - list_console_messages
+      - list_extensions
+      - list_network_requests
+      - list_pages
+      - list_webmcp_tools
+      - mock_network
+      - navigate
+      - navigate_page
+      - new_page
+      - open_devtools
+      - performance_analyze_insight
+      - performance_start_trace
+      - performance_stop_trace
+      - press_key
+      - query_heapsnapshot_objects
+      - reload_extension
+      - remove_network_mock
+      - resize_page
+      - resolve_devtools_comment
+      - reveal_in_devtools
+      - screencast_start
+      - screencast_stop
+      - screenshot
+      - select_page
+      - set_logpoints
+      - take_heapsnapshot
+      - take_screenshot
+      - take_snapshot
+      - trigger_extension_action
+      - type_text
+      - uninstall_extension
+      - uninstall_pwa
+      - upload_file
+      - wait_for
+    renames:
+      - {tool: emulate_cpu, to: emulate}
+      - {tool: emulate_network, to: emulate}
+      - {tool: execute_in_page_tool, to: execute_3p_developer_tool, version: "0.25.0"}
+      - {tool: get_memory_snapshot_details, to: get_heapsnapshot_details, version: "1.1.0"}
+      - {tool: get_node_retainers, to: get_heapsnapshot_retainers, version: "1.1.0"}
+      - {tool: get_nodes_by_class, to: get_heapsnapshot_class_nodes, version: "1.1.0"}
+      - {tool: list_in_page_tools, to: list_3p_developer_tools, version: "0.25.0"}
+      - {tool: load_memory_snapshot, to: get_heapsnapshot_summary, version: "1.1.0"}
+      - {tool: navigate_page_history, to: navigate_page}
+      - {tool: take_memory_snapshot, to: take_heapsnapshot, version: "1.1.0"}

@@ -1,0 +1,38 @@
+servers:
+  everything:
+    keys: [everything]
+    packages: ["@modelcontextprotocol/server-everything", mcp-server-everything]
+    source: "tools/list of @modelcontextprotocol/server-everything 0.6.2, 2025.4.28, 2025.8.18, 2025.9.25, 2025.12.18, 2026.1.14 and 2026.8.31"
+    tools:
+      - echo
+      - get-annotated-message
+      - get-env
+      - get-resource-links
+      - get-resource-reference
+      - get-roots-list
+      - get-structured-content
+      - get-sum
+      - get-tiny-image
+      - gzip-file-as-resource
+      - simulate-research-query
+      - toggle-simulated-logging
+      - toggle-subscriber-updates
+      - trigger-elicitation-request
+      - trigger-elicitation-request-async
+      - trigger-long-running-operation
+      - trigger-sampling-request
+      - trigger-sampling-request-async
+      - trigger-url-elicitation
+    renames:
+      - {tool: add, to: get-sum}
+      - {tool: annotatedMessage, to: get-annotated-message}
+      - {tool: getResourceLinks, to: get-resource-links}
+      - {tool: getResourceReference, to: get-resource-reference}
+      - {tool: getTinyImage, to: get-tiny-image}
+      - {tool: listRoots, to: get-roots-list}
+      - {tool: longRunningOperation, to: trigger-long-running-operation}
+      - {tool: printEnv, to: get-env}
+      - {tool: sampleLLM, to: trigger-sampling-request}
+      - {tool: startElicitation, to: trigger-elicitation-request}
+      - {tool: structuredContent, to: get-structured-content}
+      - {tool: zip, to: gzip-file-as-resource}

@@ -1,0 +1,209 @@
+servers:
+  github:
+    keys: [github, github-mcp-server]
+    packages: [ghcr.io/github/github-mcp-server, github-mcp-server]
+    urls: [api.githubcopilot.com/mcp]
+    source: "source and docs of github/github-mcp-server (tool registry at commit 4ab92b3, deprecated alias table, pull requests 1172, 1192, 1211 and 2512); toolset table 2.7 of github/gh-aw for remote-only tools"
+    tools:
+      - actions_get
+      - actions_list
+      - actions_run_trigger
+      - add_automation_to_group
+      - add_comment_to_pending_review
+      - add_issue_comment
+      - add_issue_comment_reaction
+      - add_issue_reaction
+      - add_pull_request_review_comment
+      - add_pull_request_review_comment_reaction
+      - add_reply_to_pull_request_comment
+      - add_sub_issue
+      - assign_copilot_to_issue
+      - assign_copilot_to_issue_with_intent
+      - check_dependency_vulnerabilities
+      - create_automation
+      - create_automation_group
+      - create_branch
+      - create_gist
+      - create_issue
+      - create_or_update_file
+      - create_pull_request
+      - create_pull_request_review
+      - create_pull_request_with_copilot
+      - create_repository
+      - create_repository_ruleset
+      - custom_properties_read
+      - custom_properties_write
+      - delete_automation
+      - delete_file
+      - delete_pending_pull_request_review
+      - delete_repository
+      - discussion_comment_write
+      - dismiss_notification
+      - find_duplicate
+      - fork_repository
+      - get_automation
+      - get_automation_group
+      - get_automation_revision
+      - get_automations_configuration_for_repository
+      - get_code_quality_finding
+      - get_code_scanning_alert
+      - get_commit
+      - get_copilot_session_events
+      - get_copilot_space
+      - get_copilot_task_status
+      - get_dependabot_alert
+      - get_discussion
+      - get_discussion_comments
+      - get_file_blame
+      - get_file_contents
+      - get_gist
+      - get_global_security_advisory
+      - get_job_logs
+      - get_label
+      - get_latest_release
+      - get_me
+      - get_notification_details
+      - get_release_by_tag
+      - get_repository_tree
+      - get_secret_scanning_alert
+      - get_tag
+      - get_team_members
+      - get_teams
+      - github_support_docs_search
+      - hide_issue_comment
+      - hide_pull_request_review
+      - hide_pull_request_review_comment
+      - issue_artifact_read
+      - issue_artifact_write
+      - issue_dependency_read
+      - issue_dependency_write
+      - issue_read
+      - issue_write
+      - label_write
+      - list_automation_groups
+      - list_automation_revisions
+      - list_automations
+      - list_available_automation_tools
+      - list_available_automation_triggers
+      - list_branches
+      - list_code_scanning_alerts
+      - list_commits
+      - list_copilot_spaces
+      - list_dependabot_alerts
+      - list_discussion_categories
+      - list_discussions
+      - list_gists
+      - list_global_security_advisories
+      - list_issue_fields
+      - list_issue_types
+      - list_issues
+      - list_label
+      - list_notifications
+      - list_org_repository_security_advisories
+      - list_pull_requests
+      - list_releases
+      - list_repository_collaborators
+      - list_repository_security_advisories
+      - list_secret_scanning_alerts
+      - list_starred_repositories
+      - list_tags
+      - manage_notification_subscription
+      - manage_repository_notification_subscription
+      - mark_all_notifications_read
+      - merge_pull_request
+      - projects_get
+      - projects_list
+      - projects_write
+      - pull_request_read
+      - pull_request_review_write
+      - push_files
+      - remove_automation_from_group
+      - remove_issue_comment_reaction
+      - remove_issue_reaction
+      - remove_pull_request_review_comment_reaction
+      - remove_sub_issue
+      - repository_ruleset_read
+      - reprioritize_sub_issue
+      - request_copilot_review
+      - request_pull_request_reviewers
+      - resolve_review_thread
+      - run_automation
+      - run_secret_scanning
+      - search_code
+      - search_commits
+      - search_issues
+      - search_orgs
+      - search_pull_requests
+      - search_repositories
+      - search_users
+      - semantic_issue_similarity_search
+      - set_issue_fields
+      - star_repository
+      - sub_issue_write
+      - submit_pending_pull_request_review
+      - ui_get
+      - unhide_issue_comment
+      - unhide_pull_request_review
+      - unhide_pull_request_review_comment
+      - unresolve_review_thread
+      - unstar_repository
+      - update_automation
+      - update_gist
+      - update_issue_assignees
+      - update_issue_body
+      - update_issue_comment
+      - update_issue_labels
+      - update_issue_milestone
+      - update_issue_state
+      - update_issue_title
+      - update_issue_type
+      - update_pull_request
+      - update_pull_request_body
+      - update_pull_request_branch
+      - update_pull_request_draft_state
+      - update_pull_request_state
+      - update_pull_request_title
+    renames:
+      - {tool: add_pull_request_review_comment_to_pending_review, to: add_comment_to_pending_review}
+      - {tool: create_and_submit_pull_request_review, to: pull_request_review_write}
+      - {tool: create_pending_pull_request_review, to: pull_request_review_write}
+      - {tool: enable_toolset}
+      - {tool: get_issue, to: issue_read, version: "0.20.0"}
+      - {tool: get_issue_comments, to: issue_read, version: "0.20.0"}
+      - {tool: get_pull_request, to: pull_request_read, version: "0.18.0"}
+      - {tool: get_pull_request_comments, to: pull_request_read}
+      - {tool: get_pull_request_diff, to: pull_request_read, version: "0.18.0"}
+      - {tool: get_pull_request_files, to: pull_request_read, version: "0.18.0"}
+      - {tool: get_pull_request_review_comments, to: pull_request_read, version: "0.18.0"}
+      - {tool: get_pull_request_reviews, to: pull_request_read, version: "0.18.0"}
+      - {tool: get_pull_request_status, to: pull_request_read, version: "0.18.0"}
+      - {tool: get_toolset_tools}
+      - {tool: list_available_toolsets}
+      - {tool: list_sub_issues, to: issue_read, version: "0.20.0"}
+      - {tool: update_issue, to: issue_write, version: "0.20.0"}
+    aliases:
+      - add_project_item
+      - cancel_workflow_run
+      - delete_project_item
+      - delete_workflow_run_logs
+      - download_workflow_run_artifact
+      - get_project
+      - get_project_field
+      - get_project_item
+      - get_workflow
+      - get_workflow_job
+      - get_workflow_job_logs
+      - get_workflow_run
+      - get_workflow_run_logs
+      - get_workflow_run_usage
+      - list_project_fields
+      - list_project_items
+      - list_projects
+      - list_workflow_jobs
+      - list_workflow_run_artifacts
+      - list_workflow_runs
+      - list_workflows
+      - rerun_failed_jobs
+      - rerun_workflow_run
+      - run_workflow
+      - update_project_item
