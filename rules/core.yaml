@@ -1,0 +1,84 @@
+# yaml-language-server: $schema=schema.json
+rules:
+  removed-server: error
+  removed-tool: error
+  unknown-tool: error
+  unknown-server: "off"
+  dead-pattern: warning
+  wrong-tool-count: warning
+  server-missing: error
+  server-differs: warning
+  literal-variable: error
+  invalid-config: error
+  result-missing: error
+  result-not-first: error
+  result-bad-value: error
+  result-conflict: error
+  lazy-fallback: error
+  silent-skip: error
+  false-claim: error
+  template-incomplete: warning
+  tool-not-granted: error
+  blocked-command: error
+  missing-fallback: error
+  unused-suppression: warning
+
+paths:
+  docs: [.md, .mdx, .mdc, .markdown, .txt, .text, .rst, .adoc, .org, .prompt, .prompty, .j2, .jinja, .jinja2,
+         .hbs, .mustache, .liquid, .tmpl, .tpl, .template, .xml, .cursorrules, .windsurfrules, .clinerules,
+         .roorules, .goosehints, .rules, readme, prompt]
+  data: [.json, .jsonc, .json5, .yaml, .yml, .toml, .sh, .bash, .zsh, .fish, .ps1, .bat, .cmd, .mk, makefile,
+         justfile, dockerfile]
+  source: [.py, .js, .mjs, .cjs, .jsx, .ts, .mts, .cts, .tsx, .go, .rs, .rb, .java, .kt, .swift, .cs, .c, .h,
+           .cc, .cpp, .php, .lua, .ex, .exs, .scala, .dart, .nix, .pl, .bats, .vue, .svelte]
+  generated: [package-lock.json, npm-shrinkwrap.json, pnpm-lock.yaml, .toolrot.yaml, .toolrot.yml]
+  vendored: [.git, node_modules, .venv, venv, site-packages, __pycache__, .tox, .mypy_cache, .pytest_cache,
+             .ruff_cache, vendor, third_party]
+  tests: [test, tests, __tests__, testdata, test-data, fixture, fixtures, __fixtures__, __snapshots__,
+          __mocks__, e2e]
+  samples: [example, examples, sample, samples, template, templates, demo, demos]
+  history_folders: [.changeset, .changesets, changesets, changelog, changelogs, changelog.d, release-notes,
+                    releases, adr, adrs, decisions, decision-records, archive, archives, archived, .archive,
+                    _archive, history, completed, done, finished, superseded, deprecated, retired, log, logs,
+                    journal, postmortems, post-mortems, retros, retrospectives, transcripts, _posts]
+  history_files: ["changelog*", "*[-_.]changelog.*", changes.*, history.*, "*[-_]history.*", news.*,
+                  releases.*, "release[-_]notes*", "adr[-_][0-9]*", decisions.*, "decision[-_]log*", "*[-_]log.*",
+                  devlog*, worklog*, "*postmortem*", "*retrospective*", "*.test.*", "*_test.*"]
+  instructions: [agents, commands, skills, prompts, rules, instructions, .clinerules, claude.md, claude.local.md,
+                 agents.md, agents.override.md, gemini.md, skill.md, copilot-instructions.md]
+
+names:
+  placeholders: [server, servername, server-name, srv, name, my-server, myserver, your-server, example,
+                 example-server, some-server, foo, bar, x, xxx, tool, toolname, provider, service, namespace,
+                 plugin, other]
+  host: [ide, claude-in-chrome, computer-use, workspace, claude_ai_*, plugin_*, claude_preview, claude_browser,
+         cowork, scheduled-tasks, remote-devices, ccd_*, github, github_comment, github_inline_comment,
+         github_ci, github_file_ops, gitlab, codex_apps]
+  common: [
+    # Ordinary words.
+    agent, agents, analytics, api, app, assistant, auth, backlog, brain, bridge, browser, build, calendar, chat,
+    cloud, code, config, context, core, dashboard, data, database, db, debug, default, deploy, design, desktop,
+    dev, diagram, docs, documentation, editor, email, everything, fetch, file, files, file-system, filesystem,
+    flow, fs, gateway, graph, hub, ide, index, issues, knowledge, knowledge-base, knowledge-graph, local, logs,
+    lsp, magic, mail, main, map, maps, memory, metrics, monitor, notebook, notes, orchestrator, pdf, plan,
+    planner, preview, prod, project, proxy, rag, ref, registry, remote, repo, research, review, router, runner,
+    sandbox, search, server, shell, sql, staging, storage, swarm, system, task, tasks, terminal, test, testing,
+    thinking, time, todo, tools, tracker, vault, weather, web, web-search, websearch, wiki, workflow, workspace,
+    # Products that projects use apart from their MCP servers.
+    airtable, angular, asana, ast-grep, astro, atlassian, auth0, aws, azure, bigquery, bitbucket, blender,
+    brave, bun, chroma, chrome, chrome-devtools, circleci, claude, claude-code, clerk, clickhouse, cloudflare,
+    codex, confluence, convex, copilot, cursor, dart, databricks, datadog, dbt, deno, discord, django, docker,
+    drizzle, duckdb, elasticsearch, eslint, excel, expo, figma, firebase, flutter, gcp, gemini, git, gitea,
+    github, gitlab, gmail, godot, google, google-drive, grafana, graphql, heroku, home-assistant, hubspot,
+    huggingface, jenkins, jetbrains, jira, jupyter, k8s, kafka, kubernetes, laravel, linear, mermaid, mongodb,
+    mysql, n8n, neo4j, neon, netlify, nextjs, nixos, node, notion, npm, nuxt, nx, obsidian, ollama, openai,
+    pinecone, playwright, postgres, postgresql, posthog, postman, prisma, prometheus, pulumi, puppeteer, python,
+    qdrant, railway, react, redis, render, resend, s3, salesforce, sanity, selenium, semgrep, sentry, shadcn,
+    shopify, slack, snowflake, snyk, sonarqube, sqlite, storybook, stripe, supabase, svelte, tailwind, tauri,
+    telegram, terraform, tmux, trello, twilio, typescript, unity, vercel, vite, vitest, vue, wordpress, xcode,
+    youtube, zapier]
+  generic_tools: [read_file, write_file, edit_file, create_file, delete_file, move_file, find_file, list_files,
+                  list_dir, list_directory, create_directory, search_files, get_file, read_text_file,
+                  web_search, web_fetch, run_command, execute_command, run_shell_command, run_tests, apply_patch,
+                  get_status, get_config, health_check, get_user, list_users, list_tools, send_message,
+                  git_status, git_diff, git_log, git_add, git_commit, git_branch, git_checkout]

@@ -1,0 +1,5 @@
+"""`python -m toolrot`."""
+
+from toolrot.cli.main import run
+
+run()

@@ -1,0 +1,71 @@
+"""Server packs: what is known of published servers."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from toolrot.model import Package
+from toolrot.syntax import yaml
+from toolrot.syntax.text import Source
+
+
+class Rename(NamedTuple):
+    tool: str
+    to: str | None = None
+    version: str | None = None
+
+
+class KnownServer(NamedTuple):
+    id: str
+    keys: tuple[str, ...]
+    packages: tuple[str, ...]
+    urls: tuple[str, ...]
+    #: The names that its newest version accepts.
+    tools: tuple[str, ...]
+    phrases: tuple[str, ...]
+    renames: tuple[Rename, ...]
+
+    def is_package(self, package: Package) -> bool:
+        name = package.name.lower()
+        return name in self.packages or any(f"{name}/".startswith(f"{url}/") for url in self.urls)
+
+
+class KnownServers:
+    """Finds packs by package or key. A built-in pack is parsed only if its text holds the name."""
+
+    def __init__(self, built_in: Callable[[], Sequence[Source]], own: Mapping[str, Any]) -> None:
+        self._built_in = cache(built_in)
+        self._own = {name: _known(name, entry) for name, entry in own.items()}
+        self._parsed: dict[str, list[KnownServer]] = {}
+
+    def find(self, key: str, package: Package | None = None) -> list[KnownServer]:
+        """The packs that a server may be. Two packages can share a key, so there may be several."""
+        if package:
+            host = package.name.lower().partition("/")[0]
+            matches = [known for known in self._naming(host) if known.is_package(package)]
+            if matches or package.published:
+                return matches
+        key = key.lower().replace("_", "-")
+        return [known for known in self._naming(key) if key in known.keys]
+
+    def _naming(self, word: str) -> Iterator[KnownServer]:
+        yield from self._own.values()
+        for source in self._built_in():
+            if word not in source.text.partition("source:")[0]:
+                continue
+            if source.path not in self._parsed:
+                entries = yaml.parse(source).get("servers")
+                self._parsed[source.path] = [_known(name, entry) for name, entry in entries.items()]
+            yield from (known for known in self._parsed[source.path] if known.id not in self._own)
+
+
+def _known(name: str, entry: Mapping[str, Any]) -> KnownServer:
+    return KnownServer(
+        id=name,
+        keys=tuple(key.lower().replace("_", "-") for key in entry.get("keys", [name])),
+        packages=tuple(package.lower() for package in entry.get("packages", ())),
+        urls=tuple(url.lower().rstrip("/") for url in entry.get("urls", ())),
+        tools=(*entry["tools"], *entry.get("aliases", ())),
+        phrases=tuple(entry.get("phrases", ())),
+        renames=tuple(Rename(**rename) for rename in entry.get("renames", ())),
+    )

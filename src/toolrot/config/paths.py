@@ -1,0 +1,91 @@
+"""Sorts a project's files into docs, data, source, tests and history."""
+
+import fnmatch
+import re
+from functools import cache, cached_property
+from typing import Literal
+
+from toolrot.config.settings import Settings
+from toolrot.syntax import globs
+
+Kind = Literal["doc", "data", "source"]
+
+_DATE = r"(?<!\d)20\d\d([-_./]?)(?:0[1-9]|1[0-2])(?:\1[0-3]\d|(?<=[-_/]\d\d))(?!\d)"
+
+
+class Paths:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        kinds: dict[str, Kind] = {"source": "source", "data": "data", "docs": "doc"}
+        self._kinds = {name: kind for section, kind in kinds.items() for name in settings.paths(section)}
+        self._generated = settings.paths("generated")
+        self._instructions = settings.paths("instructions")
+        self.vendored = settings.paths("vendored")
+        self._tests = settings.paths("tests")
+        self._history_folders = settings.paths("history_folders")
+        self.excluded = globs.matcher(settings.exclude)
+        self._included = globs.matcher(settings.include)
+        self._listed_as_history = globs.matcher(settings.history)
+        self._folder_role = cache(self._role_of_folder)
+
+    def kind(self, path: str) -> Kind | None:
+        """How to read a file, or None to leave it alone. Tests count as source."""
+        folder, _, name = path.lower().rpartition("/")
+        if self.excluded(path) or name in self._generated:
+            return None
+        kind = self._kinds.get(name) or self._kinds.get(name[name.rfind(".") :])
+        if self._included(path):
+            return "data" if kind == "data" else "doc"
+        role = self._folder_role(folder)
+        if role == "vendored":
+            return None
+        if kind is None and "." not in name and role == "instructions":
+            return "doc"
+        # `tests/CLAUDE.md` instructs agents; `tests/fixtures/app/CLAUDE.md` does not.
+        if role == "tests" and not (name in self._instructions and folder.endswith(("test", "tests", "e2e"))):
+            return kind and "source"
+        return kind
+
+    def holds_project_config(self, folder: str) -> bool:
+        """Whether a client config in `folder` belongs to the project, and not to a test or dependency."""
+        return self._folder_role(folder.lower().rstrip("/")) not in ("vendored", "tests")
+
+    def is_instruction(self, path: str) -> bool:
+        """Whether agents load the file, by its name or its folder."""
+        return not self._instructions.isdisjoint(path.lower().split("/"))
+
+    def is_sample(self, folder: str) -> bool:
+        return not self._settings.paths("samples").isdisjoint(folder.lower().split("/"))
+
+    def is_history(self, path: str) -> bool:
+        if self._listed_as_history(path):
+            return True
+        *folders, name = path.lower().split("/")
+        if self._included(path):
+            return False
+        if self._history_folders.intersection(self._named_by_purpose(folders)):
+            return True
+        # A command called `changelog.md` writes one; it is not one.
+        if name in self._instructions or (folders and folders[-1] in self._instructions):
+            return False
+        return bool(self._history_name.match(name) or re.search(_DATE, path))
+
+    @cached_property
+    def _history_name(self) -> re.Pattern[str]:
+        return re.compile("|".join(map(fnmatch.translate, self._settings.paths("history_files"))))
+
+    def _role_of_folder(self, folder: str) -> str:
+        parts = folder.split("/")
+        if self.vendored.intersection(parts):
+            return "vendored"
+        if self._tests.intersection(self._named_by_purpose(parts)):
+            return "tests"
+        return "instructions" if self._instructions.intersection(parts) else ""
+
+    def _named_by_purpose(self, folders: list[str]) -> list[str]:
+        """Leaves out the name of a skill or a group of commands: `skills/test/` holds no tests."""
+        return [
+            name
+            for parent, name in zip(["", *folders], folders, strict=False)
+            if parent not in self._instructions or "archive" in name
+        ]

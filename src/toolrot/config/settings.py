@@ -1,0 +1,119 @@
+"""The merged, valid configuration."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from toolrot.model import Related, Retirement, Span
+from toolrot.syntax.tree import Tree, merge
+
+
+class Parity(NamedTuple):
+    files: tuple[str, ...] = (".mcp.json", "~/.codex/config.toml")
+    match: str = "equal"
+    allow: tuple[str, ...] = ()
+
+
+class Contract(NamedTuple):
+    """The `review` section."""
+
+    key: str
+    heading: str
+    lane: str
+    require: str
+    topics: tuple[str, ...]
+    servers: tuple[str, ...]
+    probes: tuple[str, ...]
+    fallbacks: tuple[str, ...]
+    doc_only: tuple[str, ...]
+    tools: tuple[str, ...] = ()
+    outputs: tuple[str, ...] = ()
+
+
+class Role(NamedTuple):
+    name: str
+    prompts: tuple[str, ...]
+    #: By server, each granted name and where it is written.
+    tools: dict[str, dict[str, Span]]
+    span: Span
+
+
+class Settings:
+    """The built-in packs, the team's packs and the config, later ones over earlier ones.
+
+    Lists add up, except in `review` and `parity`, where a later list replaces an earlier one.
+    """
+
+    def __init__(self, built_in: list[Tree], own: list[Tree]) -> None:
+        self._trees = built_in + own
+        #: The paths of the project's own config and packs.
+        self.sources = tuple(tree.source.path for tree in own)
+        self.severities: dict[str, str] = self._merged("rules")
+        self.chosen_severities = {rule for tree in own for rule in tree.get("rules") or ()}
+        self.include, self.exclude = self._listed("include"), self._listed("exclude")
+        self.history, self.elsewhere = self._listed("history"), self._listed("elsewhere")
+        self.known_servers: dict[str, Any] = self._merged("servers")
+        self.contract = Contract(**_frozen(self._merged("review")))
+        self.has_review = any(tree.get("review") for tree in own)
+        has_parity = any(tree.get("parity") is not None for tree in own)
+        self.parity = Parity(**_frozen(self._merged("parity"))) if has_parity else None
+
+    def paths(self, kind: str) -> frozenset[str]:
+        return frozenset(name.lower() for name in self._listed("paths", kind))
+
+    def names(self, kind: str) -> tuple[str, ...]:
+        return self._listed("names", kind)
+
+    @property
+    def retired(self) -> list[Retirement]:
+        return [
+            Retirement(
+                origin="declared", evidence=Related(tree.span("retired", n), "retired here"), **_frozen(entry)
+            )
+            for tree in self._trees
+            for n, entry in enumerate(tree.get("retired") or ())
+        ]
+
+    @property
+    def roles(self) -> list[Role]:
+        return list({name: _role(tree, name) for tree, name in self._keys("roles")}.values())
+
+    @property
+    def blocked_commands(self) -> dict[str, tuple[str, ...]]:
+        return {name: self._listed("blocked_commands", name) for _, name in self._keys("blocked_commands")}
+
+    @property
+    def fallbacks(self) -> dict[str, tuple[str, Span]]:
+        return {
+            server: (tree.get("fallbacks", server), tree.span("fallbacks", server))
+            for tree, server in self._keys("fallbacks")
+        }
+
+    def _keys(self, section: str) -> list[tuple[Tree, str]]:
+        return [(tree, key) for tree in self._trees for key in tree.get(section) or ()]
+
+    def _listed(self, *path: str) -> tuple[str, ...]:
+        return tuple(item for tree in self._trees for item in tree.get(*path) or ())
+
+    def _merged(self, section: str) -> dict[str, Any]:
+        merged: dict[str, Any] = {}
+        for tree in self._trees:
+            merged = merge(merged, tree.get(section) or {})
+        return merged
+
+
+def _role(tree: Tree, name: str) -> Role:
+    tools = {
+        server: {tool: tree.span(*path) for tool, path in tree.strings("roles", name, "tools", server)}
+        for server in tree.get("roles", name, "tools") or ()
+    }
+    return Role(name, tuple(tree.get("roles", name, "prompts")), tools, tree.span("roles", name))
+
+
+def _frozen(mapping: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in mapping.items()}
+
+
+def is_name(text: str) -> bool:
+    """Whether `text` can be searched for as a server, a tool or a phrase."""
+    return bool(re.search(r"[^\W_]", text)) and text.isprintable()

@@ -1,0 +1,174 @@
+"""The values that pass between layers.
+
+Records are named tuples throughout: importing `dataclasses` costs as much as starting Python.
+"""
+
+from typing import Literal, NamedTuple
+
+Severity = Literal["error", "warning"]
+Confidence = Literal["exact", "likely"]
+Origin = Literal["declared", "lock", "change", "history", "upstream"]
+
+
+class Span(NamedTuple):
+    """A place on one line. Lines and columns start at 1 and count characters."""
+
+    path: str
+    line: int = 1
+    column: int = 1
+    width: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}:{self.column}"
+
+
+class Related(NamedTuple):
+    """A second place that explains a finding."""
+
+    span: Span
+    message: str
+
+
+class Excerpt(NamedTuple):
+    """The part of a line that is safe to show, and where the hit is in it."""
+
+    text: str
+    start: int
+    width: int
+
+
+class Finding(NamedTuple):
+    """One problem. Checks fill in the facts; the engine adds severity, excerpt and fingerprint."""
+
+    rule: str
+    span: Span
+    message: str
+    server: str | None = None
+    tool: str | None = None
+    confidence: Confidence = "exact"
+    replacement: str | None = None
+    related: tuple[Related, ...] = ()
+    help: str | None = None
+    #: Text to paste: a config block, or a passing RESULT block.
+    snippet: str | None = None
+    #: The evidence is too indirect to fail a commit.
+    advisory: bool = False
+    historical: bool = False
+    severity: Severity = "error"
+    excerpt: Excerpt | None = None
+    fingerprint: str = ""
+
+    @property
+    def path(self) -> str:
+        return self.span.path
+
+    @property
+    def line(self) -> int:
+        return self.span.line
+
+    @property
+    def column(self) -> int:
+        return self.span.column
+
+
+class Skip(NamedTuple):
+    """Something that could not be checked."""
+
+    check: str
+    reason: str
+    #: The project asked for this check by name, so `--strict` fails without it.
+    required: bool = False
+
+
+class Matrix(NamedTuple):
+    """The state of each server in each compared config."""
+
+    columns: tuple[str, ...]
+    rows: dict[str, tuple[str, ...]]
+
+
+class Usage(NamedTuple):
+    """How often a reviewer called one tool."""
+
+    tool: str
+    calls: int
+    failed: int
+    missing: int
+
+
+class Reviewed(NamedTuple):
+    """A reviewer output that was judged. `usage` is None where only its text was available."""
+
+    path: str
+    usage: tuple[Usage, ...] | None
+
+
+class Report(NamedTuple):
+    """The result of a command."""
+
+    findings: tuple[Finding, ...] = ()
+    historical: tuple[Finding, ...] = ()
+    skipped: tuple[Skip, ...] = ()
+    files_checked: int = 0
+    notes: tuple[str, ...] = ()
+    #: Servers that docs name and no config declares.
+    undeclared: tuple[str, ...] = ()
+    matrix: Matrix | None = None
+    reviews: tuple[Reviewed, ...] = ()
+
+    @property
+    def errors(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if finding.severity == "error")
+
+
+class Package(NamedTuple):
+    """What a server definition runs: a package, an image, an executable or an endpoint."""
+
+    name: str
+    version: str | None = None
+    #: False for a bare executable or script, which may wrap anything.
+    published: bool = True
+
+
+class Retirement(NamedTuple):
+    """A server, or one tool of it, is gone; `evidence` says how we know."""
+
+    server: str
+    origin: Origin
+    evidence: Related
+    tool: str | None = None
+    renamed_to: str | None = None
+    tools: tuple[str, ...] = ()
+    phrases: tuple[str, ...] = ()
+    use: str | None = None
+    package: Package | None = None
+    #: A similar server that arrived as this one left. Not certain enough to be a rename.
+    successor: str | None = None
+    #: The folder that the retirement holds in, and folders that still have the server. Each ends in `/`.
+    scope: str = ""
+    exempt: tuple[str, ...] = ()
+
+    @property
+    def inferred(self) -> bool:
+        """Whether it was read from git, which sees one config and not the user's intent."""
+        return self.origin in ("change", "history")
+
+    def covers(self, path: str) -> bool:
+        return path.startswith(self.scope) and not path.startswith(self.exempt)
+
+
+class Locked(NamedTuple):
+    """A server's entry in `toolrot.lock`."""
+
+    tools: tuple[str, ...]
+    removed: tuple[str, ...] = ()
+    span: Span = Span("toolrot.lock")
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def is_personal(path: str) -> bool:
+    """Whether a reported path lies outside the repository."""
+    return path.startswith(("~/", "/")) or path[1:3] == ":/"

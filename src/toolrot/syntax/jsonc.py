@@ -1,0 +1,74 @@
+"""JSON, optionally with comments and trailing commas."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from toolrot.errors import ParseError
+from toolrot.syntax.text import Source
+from toolrot.syntax.tree import MAX_DEPTH, TOO_DEEP, Position, Tree
+
+# Strings and comments may run to the end unclosed, so that a failed match never rescans the text.
+_STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"?'
+_COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))")
+_TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*[\]}}])")
+_BRACKET = re.compile(rf"{_STRING}|([\[\]{{}}])|(NaN|Infinity)")
+_TOKEN = re.compile(rf'{_STRING}|[\[\]{{}},]|[^\s\[\]{{}},:"]+')
+
+
+def parse(source: Source, *, lenient: bool = False) -> Tree:
+    """Parse `source`. An empty file gives None, and the last of two equal keys wins."""
+    text = source.text
+    for pattern, what in ((_COMMENT, "a comment"), (_TRAILING_COMMA, "a trailing comma")):
+        text = _blank(text, pattern, None if lenient else what)
+    _check_tokens(text)
+    try:
+        value = json.loads(text) if text.strip() else None
+    except json.JSONDecodeError as error:
+        raise ParseError(f"invalid JSON: {error.msg.removesuffix(' at').lower()}", error.pos) from None
+    except ValueError:
+        raise ParseError("invalid JSON: a number is too long") from None
+    return Tree(source, value, lambda: _positions(text))
+
+
+def _blank(text: str, pattern: re.Pattern[str], forbidden: str | None) -> str:
+    """Replace what `pattern` captures with spaces, so that offsets stay as they are."""
+
+    def replace(match: re.Match[str]) -> str:
+        if match[1] and forbidden:
+            raise ParseError(f"invalid JSON: {forbidden}", match.start())
+        return " " * len(match[1]) if match[1] else match[0]
+
+    return pattern.sub(replace, text)
+
+
+def _check_tokens(text: str) -> None:
+    """Reject what Python's parser would accept or overflow on."""
+    depth = 0
+    for match in _BRACKET.finditer(text):
+        if match[2]:
+            raise ParseError("invalid JSON: expecting value", match.start())
+        if match[1]:
+            depth += 1 if match[1] in "[{" else -1
+            if depth > MAX_DEPTH:
+                raise ParseError(TOO_DEEP, match.start())
+
+
+def _positions(text: str) -> Iterator[Position]:
+    path: list[str | int] = []
+    starts_member = False
+    for match in _TOKEN.finditer(text):
+        token = match[0]
+        if token in ("]", "}"):
+            path.pop()
+        elif token == ",":
+            if isinstance(path[-1], int):
+                path[-1] += 1
+        elif starts_member:
+            quote = token.startswith('"')
+            if isinstance(path[-1], str):
+                path[-1] = json.loads(token)
+            yield tuple(path), match.start() + quote, match.end() - quote
+        if token in ("[", "{"):
+            path.append(0 if token == "[" else "")
+        starts_member = token in ("[", "{", ",")

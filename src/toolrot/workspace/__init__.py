@@ -1,0 +1,1 @@
+"""The only code that reads the disk, the home directory and git."""

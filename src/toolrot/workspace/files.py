@@ -1,0 +1,99 @@
+"""Reading and writing single files."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from toolrot.errors import ToolrotError, UnreadableError
+from toolrot.syntax.text import Source, decode
+
+MAX_BYTES = 16 << 20
+
+# Without O_NONBLOCK, opening a named pipe waits for a writer.
+_READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+
+def read_bytes(path: str | Path) -> bytes | None:
+    """The content of a regular file, or None if it does not exist."""
+    try:
+        descriptor = os.open(path, _READ_FLAGS)
+        try:
+            status = os.fstat(descriptor)
+            if not stat.S_ISREG(status.st_mode):
+                raise UnreadableError("it is not a regular file")
+            if status.st_size > MAX_BYTES:
+                raise UnreadableError(f"it is larger than the {MAX_BYTES >> 20} MB limit")
+            data = os.read(descriptor, status.st_size)
+            while len(data) < status.st_size and (more := os.read(descriptor, status.st_size - len(data))):
+                data += more
+            return data
+        finally:
+            os.close(descriptor)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise UnreadableError(cause(error)) from None
+
+
+def read_source(path: Path, shown: str) -> Source | None:
+    data = read_bytes(path)
+    return None if data is None else Source(shown, decode(data))
+
+
+def require_source(path: Path, shown: str) -> Source:
+    """A file that the run cannot do without."""
+    try:
+        source = read_source(path, shown)
+    except UnreadableError as error:
+        raise ToolrotError(f"{shown}: cannot be read: {error}") from None
+    if source is None:
+        raise ToolrotError(f"{shown}: no such file")
+    return source
+
+
+@contextmanager
+def open_stream(path: Path, shown: str) -> Iterator[BinaryIO]:
+    """A file or pipe of any size, to be read piece by piece."""
+    try:
+        with path.open("rb") as stream:
+            yield stream
+    except OSError as error:
+        raise ToolrotError(f"{shown}: cannot be read: {cause(error)}") from None
+
+
+def write_atomically(path: Path, data: bytes, *, within: Path | None = None) -> None:
+    """Replace the file that `path` leads to, whole or not at all, keeping its mode and owner."""
+    target = real(path)
+    if within and not target.is_relative_to(real(within)):
+        raise ToolrotError(f"{path}: not written, because it links to a file outside the repository")
+    temporary = target.with_name(f".toolrot-{os.urandom(6).hex()}.tmp")
+    try:
+        old = target.stat() if target.exists() else None
+        if old and not stat.S_ISREG(old.st_mode):
+            raise ToolrotError(f"{path}: not written, because it is not a regular file")
+        with temporary.open("xb") as stream:
+            if old:
+                temporary.chmod(stat.S_IMODE(old.st_mode))
+                with suppress(PermissionError, AttributeError):
+                    os.chown(temporary, old.st_uid, old.st_gid)
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        temporary.replace(target)
+    except OSError as error:
+        raise ToolrotError(f"{path}: cannot be written: {cause(error)}") from None
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def real(path: str | Path) -> Path:
+    """`Path.resolve`, but a symlink loop is no error."""
+    return Path(os.path.realpath(path))
+
+
+def cause(error: OSError) -> str:
+    return (error.strerror or "unknown error").lower()

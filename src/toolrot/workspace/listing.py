@@ -1,0 +1,97 @@
+"""The files of a project: each real file once, through symlinks and submodules."""
+
+import os
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+
+from toolrot.errors import ToolrotError
+from toolrot.model import Skip
+from toolrot.workspace.files import cause, real
+from toolrot.workspace.git import SUBMODULE, SYMLINK, Git, GitError
+
+
+class Listing:
+    """Paths relative to `root`, with `/`. Folders named in `pruned` are not entered."""
+
+    def __init__(self, root: Path, pruned: Collection[str], environ: Mapping[str, str]) -> None:
+        self.paths: dict[str, None] = {}
+        #: Each symlink to a file in the project, and the path that it leads to.
+        self.aliases: dict[str, str] = {}
+        self.skipped: list[Skip] = []
+        self._root, self._pruned, self._environ = root, pruned, environ
+        self._visited: set[Path] = set()
+
+    def add_repository(self, git: Git, *, untracked: bool, prefix: str = "") -> None:
+        try:
+            entries = list(git.files(untracked=untracked))
+        except GitError as error:
+            raise ToolrotError(f"{git.root}: git cannot list its files: {error}") from None
+        links = []
+        for name, mode in entries:
+            path = prefix + name
+            if mode == SUBMODULE:
+                self._add_submodule(path, untracked)
+            elif mode == SYMLINK or (mode is None and os.path.islink(self._root / path)):
+                links.append(path)
+            elif not path.endswith("/"):  # git lists a nested, unrelated repository as `name/`.
+                self.paths[path] = None
+        for link in links:
+            self._add_link(link)
+
+    def add_folder(self, prefix: str = "") -> None:
+        for path in walk(self._root / prefix, self._pruned, self.skipped):
+            name = path.relative_to(self._root).as_posix()
+            if path.is_symlink():
+                self._add_link(name)
+            else:
+                self.paths[name] = None
+
+    def _add_submodule(self, path: str, untracked: bool) -> None:
+        folder = self._root / path
+        try:
+            inner = Git(folder, self._environ) if (folder / ".git").exists() else None
+        except GitError:
+            inner = None
+        if inner and real(inner.root) == folder:
+            self.add_repository(inner, untracked=untracked, prefix=f"{path}/")
+        else:
+            self._skip(path, "the submodule is not checked out")
+
+    def _add_link(self, link: str) -> None:
+        target = real(self._root / link)
+        inside = target.is_relative_to(self._root)
+        name = target.relative_to(self._root).as_posix() if inside else link
+        if not os.path.exists(target):
+            if os.path.lexists(self._root / link):
+                self._skip(link, "the link is broken or loops")
+            return
+        first_visit = target not in self._visited
+        self._visited.add(target)
+        if not target.is_dir():
+            if inside:
+                self.aliases[link] = name
+            if inside or first_visit:
+                self.paths[name] = None
+        elif not inside:
+            self._skip(link, "it links to a folder outside the repository")
+        elif first_visit and name != "." and not any(path.startswith(f"{name}/") for path in self.paths):
+            self.add_folder(name)
+
+    def _skip(self, path: str, why: str) -> None:
+        self.skipped.append(Skip("files", f"{path}: {why}"))
+
+
+def walk(folder: Path, pruned: Collection[str], skipped: list[Skip]) -> Iterator[Path]:
+    """The files and symlinks under `folder`, in order, without following links."""
+    pending = [folder]
+    while pending:
+        current = pending.pop()
+        try:
+            with os.scandir(current) as scan:
+                entries = sorted(scan, key=lambda entry: entry.name)
+        except OSError as error:
+            skipped.append(Skip("files", f"{current}: {cause(error)}"))
+            continue
+        folders = [entry for entry in entries if entry.is_dir(follow_symlinks=False)]
+        pending += [Path(entry) for entry in reversed(folders) if entry.name not in pruned]
+        yield from (Path(entry) for entry in entries if not entry.is_dir(follow_symlinks=False))
