@@ -1,0 +1,22 @@
+"""How clients spell a server's and a tool's name."""
+
+import re
+
+
+def claude(name: str) -> str:
+    """Claude Code counts UTF-16 units, so a character beyond them becomes two underscores."""
+    spelled = re.sub(r"[^A-Za-z0-9_-]", lambda match: "__" if match[0] > "\uffff" else "_", name)
+    return re.sub(r"_+", "_", spelled).strip("_") if name.startswith("claude.ai ") else spelled
+
+
+def codex(name: str) -> str:
+    return claude(name).replace("-", "_")
+
+
+def vscode(name: str) -> str:
+    return claude(name).lower()[:13]
+
+
+def key(name: str) -> str:
+    """The same for every spelling of one name."""
+    return codex(name).lower()

@@ -1,0 +1,1 @@
+"""Differences between what the clients load."""

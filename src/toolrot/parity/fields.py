@@ -1,0 +1,206 @@
+"""Compares two definitions of one server, field by field and by what they do."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from toolrot import redact
+from toolrot.clients import spelling, values
+from toolrot.clients.model import Server
+from toolrot.clients.packages import package_argument, split_version
+from toolrot.clients.values import Value, Var, render, sole_variable, variables
+from toolrot.model import Related, Span
+
+_CODEX_PASSES = ("HOME", "PATH", "USER", "LOGNAME", "SHELL", "TERM", "TMPDIR", "TZ", "LANG", "LC_ALL")
+_SAME_AS: dict[str | Var, str | Var] = {
+    Var(values.WORKSPACE): ".",
+    Var("CLAUDE_PROJECT_DIR", "."): ".",
+    Var(values.HOME): Var("HOME"),
+    "--yes": "-y",
+}
+
+
+class Difference(NamedTuple):
+    #: As `parity.allow` names it: `args`, `env.MODE`, `headers.X-Team`.
+    field: str
+    sides: tuple[Related, ...]
+    #: The two agree for some values of a variable, and one client cannot name the variable.
+    undecidable: bool = False
+    #: The two versions, where nothing else in `args` differs.
+    pins: tuple[str, str] | None = None
+
+
+def differences(a: Server, b: Server) -> Iterator[Difference]:
+    pair = a, b
+    if a.transport != b.transport and not ("remote" in (a.transport, b.transport) and a.url and b.url):
+        yield Difference("type", tuple(Related(s.locate("type"), f"transport: {s.transport}") for s in pair))
+        if "stdio" in (a.transport, b.transport):
+            return
+    for field, show in (("command", redact.command), ("url", redact.url), ("cwd", _shown_folder)):
+        if (same := _same(*(_field(server, field) for server in pair))) is not True:
+            sides = (Related(_where(s, field), f"{field}: {show(render(getattr(s, field)))}") for s in pair)
+            yield Difference(field, tuple(sides), undecidable=same is None)
+    yield from _arguments(a, b)
+    yield from _environment(a, b)
+    yield from _headers(a, b)
+    if _filter(a) != _filter(b):
+        yield Difference("tools", tuple(map(_shown_filter, pair)))
+
+
+def shown_arguments(server: Server) -> list[str]:
+    words, index = [render(arg) for arg in server.args], package_argument(server)
+    is_package = index is not None and split_version(words[index]).published
+    return redact.arguments(words, words[index] if index is not None and is_package else None)
+
+
+def _field(server: Server, field: str) -> Value:
+    value: Value = getattr(server, field)
+    return () if field == "cwd" and _normal(value) in ((".",), ("./",)) else value
+
+
+def _where(server: Server, field: str) -> Span:
+    keys = {"url": server.client.url_keys, "args": ("args", "command")}.get(field, (field,))
+    return next((span for span in map(server.locate, keys) if span != server.span), server.span)
+
+
+def _normal(value: Value) -> Value:
+    parts: list[str | Var] = []
+    for part in (_SAME_AS.get(part, part) for part in value):
+        if parts and isinstance(part, str) and isinstance(parts[-1], str):
+            parts[-1] += part
+        else:
+            parts.append(part)
+    return tuple(parts)
+
+
+def _same(a: Value, b: Value) -> bool | None:
+    """None where the answer depends on the environment or on a prompt."""
+    a, b = _normal(a), _normal(b)
+    if a == b:
+        return True
+    if render(a) == render(b) and variables(a) and variables(b):
+        return None if None in (var.default for var in variables(a) + variables(b)) else False
+    for template, other in ((a, b), (b, a)):
+        if other and any(var.name.startswith(".") for var in variables(template)):
+            return None
+        if (
+            variables(template)
+            and other
+            and not variables(other)
+            and _could_expand_to(template, render(other))
+        ):
+            return None
+    return False
+
+
+def _could_expand_to(template: Value, text: str) -> bool:
+    first, last = (part if isinstance(part, str) else "" for part in (template[0], template[-1]))
+    return (
+        text.startswith(first)
+        and text.endswith(last)
+        and all(p in text for p in template if isinstance(p, str))
+    )
+
+
+def _arguments(a: Server, b: Server) -> Iterator[Difference]:
+    same = [_same(x, y) for x, y in zip(a.args, b.args, strict=False)] + [False] * (
+        len(a.args) != len(b.args)
+    )
+    pins, index = None, package_argument(a)
+    if index is not None and index == package_argument(b):
+        x, y = (split_version(render(server.args[index])) for server in (a, b))
+        if x.published and x.name == y.name and {x.version, y.version} == {None, "latest"}:
+            same[index] = True
+        elif x.published and x.name == y.name and x.version != y.version and same.count(False) == 1:
+            pins = x.version or "unpinned", y.version or "unpinned"
+    if not all(same):
+        sides = (
+            Related(_where(s, "args"), f"args: {' '.join(shown_arguments(s)) or 'none'}") for s in (a, b)
+        )
+        yield Difference("args", tuple(sides), undecidable=False not in same, pins=pins)
+
+
+def _environment(a: Server, b: Server) -> Iterator[Difference]:
+    for name in {**a.env, **b.env}:
+        x, y = (server.env.get(name, _inherited(server, name)) for server in (a, b))
+        if x is None or y is None:
+            same = None if (a if x is None else b).opaque_env else False
+        else:
+            # Every client can pass a variable along under its own name, so a literal there is a choice.
+            passed = (Var(name),) in (x, y) and not (variables(x) and variables(y))
+            same = False if passed else _same(x, y)
+        if same is False and any(name not in server.env and server.opaque_env for server in (a, b)):
+            same = None
+        if same is not True:
+            sides = (_shown_entry(s, s.env, "env", (s.client.env_key, name), ("env_vars",)) for s in (a, b))
+            yield Difference(f"env.{name}", tuple(sides), undecidable=same is None)
+
+
+def _inherited(server: Server, name: str) -> Value | None:
+    return (Var(name),) if server.client.inherits_env or name in _CODEX_PASSES else None
+
+
+def _headers(a: Server, b: Server) -> Iterator[Difference]:
+    names = [{name.lower(): name for name in server.headers} for server in (a, b)]
+    for key, name in (names[1] | names[0]).items():
+        x, y = (server.headers.get(own.get(key, "")) for server, own in zip((a, b), names, strict=True))
+        if x is None or y is None:
+            same = None if (a if x is None else b).opaque_headers else False
+        else:
+            nameable = any(
+                (var := sole_variable(v) or sole_variable(v, "Bearer ")) and var[0][0] != "." for v in (x, y)
+            )
+            same = False if nameable and not (variables(x) and variables(y)) else _same(x, y)
+        if same is not True:
+            sides = (
+                _shown_entry(
+                    s,
+                    s.headers,
+                    "headers",
+                    (s.client.headers_key, n),
+                    ("env_http_headers", n),
+                    ("bearer_token_env_var",),
+                )
+                for s, n in zip((a, b), (own.get(key, name) for own in names), strict=True)
+            )
+            yield Difference(f"headers.{name}", tuple(sides), undecidable=same is None)
+
+
+def _shown_entry(
+    server: Server, mapping: Mapping[str, Value], field: str, *places: tuple[str, ...]
+) -> Related:
+    name = places[0][1]
+    if name not in mapping:
+        return Related(server.span, f"{field}.{name}: not set")
+    var = sole_variable(mapping[name]) or sole_variable(mapping[name], "Bearer ")
+    written = (span for place in places if (span := server.locate(*place)) != server.locate(*place[:-1]))
+    shown = f"taken from {render((var,))}" if var else "a value that is not shown"
+    return Related(next(written, server.span), f"{field}.{name}: {shown}")
+
+
+def _shown_folder(folder: str) -> str:
+    return redact.arguments(["--directory", folder])[1] if folder else "the launch directory"
+
+
+def _filter(server: Server) -> tuple[bool, set[str]]:
+    """Whether the list is of allowed tools, and the list."""
+    deny = {spelling.codex(tool) for tool in server.deny}
+    return (
+        (False, deny)
+        if server.allow is None
+        else (True, {spelling.codex(tool) for tool in server.allow} - deny)
+    )
+
+
+def _shown_filter(server: Server) -> Related:
+    if server.allow is not None:
+        allowed = ", ".join(tool for tool in server.allow if tool not in server.deny)
+        return Related(
+            server.locate(server.client.allow_key), f"tools: only {allowed}" if allowed else "tools: none"
+        )
+    if server.deny:
+        key = server.client.deny_key
+        origin = "" if key else " (denied in its settings)"
+        return Related(
+            server.locate(key) if key else server.span, f"tools: all but {', '.join(server.deny)}{origin}"
+        )
+    return Related(server.span, "tools: all")

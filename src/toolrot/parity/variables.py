@@ -1,0 +1,74 @@
+"""`literal-variable`: a variable in a syntax that the client does not expand."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from toolrot.clients.model import Server
+from toolrot.clients.packages import program_name
+from toolrot.clients.values import Value, render
+from toolrot.model import Finding, Span
+
+_VARIABLE = re.compile(
+    r"\$?\{env:(?P<editor>\w+)\}|\$\{(?P<braced>[A-Za-z_]\w*)(?::?-[^}]{0,200})?\}|\$\{input:[\w.-]+\}"
+    r"|^(?:Bearer )?\$(?P<bare>[A-Z_][A-Z\d_]*)$"
+)
+_SHELLS = ("sh", "bash", "zsh", "dash", "fish", "pwsh", "powershell", "wsl")
+
+
+class Literal(NamedTuple):
+    field: str
+    span: Span
+    #: None where the text might be a secret that only looks like a variable.
+    name: str | None
+
+
+def literals(server: Server) -> Iterator[Literal]:
+    client = server.client
+    fields: list[tuple[str, tuple[str, ...], Value]] = [("command", ("command",), server.command)]
+    fields += [("url", client.url_keys[:1], server.url)]
+    # A shell expands its own script, and mcp-remote its own arguments.
+    if program_name(render(server.command)) not in _SHELLS and not any(
+        "mcp-remote" in render(a) for a in server.args
+    ):
+        fields += [("args", ("command" if client.command_is_list else "args",), arg) for arg in server.args]
+    fields += [(f"env.{name}", (client.env_key, name), value) for name, value in server.env.items()]
+    fields += [
+        (f"headers.{name}", (client.headers_key, name), value) for name, value in server.headers.items()
+    ]
+    seen = set()
+    for field, key, value in fields:
+        match = next(filter(None, (_VARIABLE.search(part) for part in value if isinstance(part, str))), None)
+        if match and field not in seen:
+            seen.add(field)
+            name = match["editor"] or match["braced"] or match["bare"] or ""
+            plain = name == key[-1] or name == "workspaceFolder" or re.fullmatch(r"[A-Z]+(?:_[A-Z]+)*", name)
+            yield Literal(
+                field,
+                server.locate(*key),
+                name if plain and (not match["bare"] or "_" in name or name == key[-1]) else None,
+            )
+
+
+def literal_variables(server: Server) -> Iterator[Finding]:
+    for field, span, name in literals(server):
+        what = f"the variable `{name}`" if name else "a variable"
+        message = f"{server.client.name} does not expand {what} in `{field}` of `{server.name}`: the server gets the text"
+        yield Finding(
+            "literal-variable", span, message, server.name, help=_advice(server, field, name or "NAME")
+        )
+
+
+def _advice(server: Server, field: str, name: str) -> str:
+    if name == "workspaceFolder":
+        return "use a path relative to the launch directory"
+    if template := server.client.variables.template:
+        return f"write it as {template % name}"
+    kind, _, key = field.partition(".")
+    if kind == "env":
+        return f'remove it from `env` and add env_vars = ["{key}"], which passes the variable `{key}` along'
+    if key.lower() == "authorization":
+        return f'use bearer_token_env_var = "{name}"'
+    if kind == "headers":
+        return f'use env_http_headers = {{ "{key}" = "{name}" }}'
+    return "Codex has no variables here: write the value out, or list it in env_vars for a wrapper script to read"
