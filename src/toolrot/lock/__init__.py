@@ -1,0 +1,1 @@
+"""The record of the tools that each server really offers."""

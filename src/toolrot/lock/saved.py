@@ -1,0 +1,51 @@
+"""Tool lists that were saved to a file, for `lock --from`."""
+
+import io
+from collections.abc import Sequence
+from typing import Any
+
+from toolrot.clients import spelling
+from toolrot.errors import ToolrotError
+from toolrot.syntax import jsonstream
+from toolrot.syntax.text import Source
+from toolrot.syntax.tree import as_list, dig
+
+
+def saved_tools(server: str, source: Source, known: Sequence[str] = ()) -> list[str]:
+    """From `tools/list` results, bare or in JSON-RPC envelopes, or from Claude Code's `init` line."""
+    rows = [row for _, row in jsonstream.rows(io.StringIO(source.text))]
+    if init := next((row for row in rows if row.get("subtype") == "init"), None):
+        return _from_init(server, source.path, init, known)
+    bodies = (dig(row, *path) for row in rows for path in ((), ("result",), ("message", "result")))
+    pages = [body for body in bodies if isinstance(dig(body, "tools"), list)]
+    if not pages and rows and all("name" in row for row in rows) and source.text.strip().endswith("]"):
+        pages = [{"tools": rows}]
+    if not pages:
+        raise ToolrotError(
+            f"{source.path}: expected the JSON of a `tools/list` result, or Claude Code's `init` line"
+        )
+    if pages[-1].get("nextCursor") is not None:
+        raise ToolrotError(f"{source.path}: the list goes on (`nextCursor`); save every page, one to a line")
+    names = [dig(tool, "name") for page in pages for tool in page["tools"]]
+    if not all(name and isinstance(name, str) for name in names):
+        raise ToolrotError(f"{source.path}: expected every item of `tools` to have a `name`")
+    return names
+
+
+def _from_init(server: str, path: str, init: dict[str, Any], known: Sequence[str]) -> list[str]:
+    statuses = {str(dig(entry, "name")): dig(entry, "status") for entry in as_list(init.get("mcp_servers"))}
+    listed = (
+        server
+        if server in statuses
+        else next((name for name in statuses if name.endswith(f":{server}")), server)
+    )
+    if (status := statuses.get(listed, "absent")) != "connected":
+        hint = "; run it again with MCP_CONNECTION_NONBLOCKING=0" if status == "pending" else ""
+        raise ToolrotError(f"{path}: `{server}` was {status} in that run, so its tools are not listed{hint}")
+    prefix = f"mcp__{spelling.claude(listed)}__"
+    # Claude Code shows `a.b` as `a_b`, which must not look like a rename.
+    raw = {spelling.claude(name): name for name in known}
+    names = (
+        str(name).removeprefix(prefix) for name in as_list(init.get("tools")) if str(name).startswith(prefix)
+    )
+    return [raw.get(name, name) for name in names]

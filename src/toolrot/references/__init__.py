@@ -1,0 +1,1 @@
+"""Retirements, and the mentions that they make stale."""

@@ -1,0 +1,61 @@
+"""Whether a sentence tells the agent to do a thing, forbids it, or only speaks of it."""
+
+import re
+from typing import Literal
+
+from toolrot.references.history import is_history, plain_sentence
+from toolrot.references.page import Hit
+
+Stance = Literal["ordered", "mentioned", "ruled out"]
+
+_FORBIDS = (
+    r"(?i)\b(?:never|not|no|nor|cannot|avoid|without|instead of|rather than|forbidden|prohibited|disallowed|denied"
+    r"|blocked|banned|refrain|lacks?|off.limits)\b|n't\b|[✗✘❌🚫⛔]"
+)
+_FORBIDDEN_AFTER = (
+    r"(?i)(?:[\s,/]|\b(?:N|and|or|tools?|commands?)\b)*(?:[(:|—–-]\s*)?(?:(?:is|are|must|may|should|will)(?: be)? ?)?"
+    r"(?:\w+ly )?(?:n't|not|never|cannot|forbidden|prohibited|disallowed|denied|blocked|banned|unavailable|off.limits|reserved)\b"
+)
+_CLAUSE_BREAK = (
+    r"(?i)[;—–]|\b(?:but|then|so)\b|^\W*(?:if|when|unless|once)\b[^,:]*[,:]"
+    r"|[,:] (?=(?:always |just |instead )?(?:use|call|run|invoke)\b)"
+)
+_SOMEONE_ELSE = (
+    r"(?i)\b(?:ask|tell|let|have) (?:the|a|an|your) |\b(?:delegate|hand off|leave)\b|\b(?:only )?the [\w-]+(?: agent)? "
+    r"(?:will |may |can |has |already )*(?:calls|runs|uses|invokes|called|ran|(?<=will )\w+|(?<=may )\w+|(?<=can )\w+)\b"
+)
+_ORDERS = (
+    r"(?i)\b(?:call|use|run|invoke|execute|query|start|begin|prefer|try|via|with|using|through|then|first)\b"
+)
+
+
+def stance(hit: Hit) -> Stance:
+    before, after = plain_sentence(hit)
+    clause = re.split(_CLAUSE_BREAK, before)[-1]
+    clause = re.sub(r"(?i)(?:do not|don't|never) (?:forget|hesitate|fail) to", "", clause)
+    intro = _introduction(hit)
+    if re.search(_FORBIDS, clause) or re.match(_FORBIDDEN_AFTER, after) or re.search(_SOMEONE_ELSE, clause):
+        return "ruled out"
+    if re.search(_FORBIDS, re.split(_CLAUSE_BREAK, intro)[-1]) or hit.place.comment or is_history(hit):
+        return "ruled out"
+    if re.search(
+        r"(?i)\b(?:if|when|where)\b.{0,60}\b(?:available|granted|enabled|configured|have access)",
+        before + after,
+    ):
+        return "mentioned"
+    opens_step = not re.search(r"\w", re.sub(r"^\W*\d+[.)]", "", clause))
+    return (
+        "ordered"
+        if re.search(_ORDERS, clause) or (opens_step and (hit.in_block or not after.strip(" .")))
+        else "mentioned"
+    )
+
+
+def _introduction(hit: Hit) -> str:
+    """What a list item or a fenced command stands under: "Never run these:", or a `# Wrong` comment."""
+    if hit.place.fence is None:
+        return hit.lead_in
+    above, _, inside = hit.before.rpartition("```")
+    comments = re.findall(r"(?m)^\s*#.*", inside)
+    intro = comments[-1] if comments else above.rstrip().rpartition("\n")[2]
+    return re.sub(r"(?i)\b(?:wrong|bad)\b", "not", intro.rpartition(". ")[2])

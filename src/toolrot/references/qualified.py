@@ -1,0 +1,68 @@
+"""Names of the form `mcp__server__tool`, also as Markdown formatters leave them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from toolrot.clients import spelling
+
+Range = tuple[int, int]
+
+_SEPARATOR = r"(?:__|\\_\\_|\*\*)"
+_CHARACTER = r"(?:[A-Za-z0-9-]|\\?_)"
+_WILDCARD = re.compile(r"\\?\*(?!\*)|\.[*+]|[{<\[]|\((?:\?:)?[\w-]+\||\.\.\.|…|\$")
+
+
+class Qualified(NamedTuple):
+    start: int
+    end: int
+    #: As written, without escapes or a namespace.
+    server: str
+    server_at: Range
+    #: Empty where only the server is named.
+    tool: str
+    tool_at: Range
+    #: `tool` is only the start of a name: a wildcard or a placeholder follows.
+    partial: bool
+    #: `plugin_kit_` or `claude_ai_`, which come before the server's own name.
+    namespace: str
+
+
+class QualifiedNames:
+    """Splits at the first `__`, except within a known server's name."""
+
+    def __init__(self, servers: Iterable[str] = ()) -> None:
+        forms = {form for name in servers for form in (name, spelling.claude(name), spelling.codex(name))}
+        odd = sorted((f for f in forms if re.search(r"__|^_|_$|[^A-Za-z0-9_-]", f)), key=len, reverse=True)
+        known = "".join(re.escape(form).replace("_", r"\\?_") + "|" for form in odd)
+        self._pattern = re.compile(
+            rf"mcp{_SEPARATOR}(?P<namespace>plugin\\?_[A-Za-z0-9-]+\\?_|claude\\?_ai\\?_)?"
+            rf"(?P<server>{known}[A-Za-z0-9]{_CHARACTER}{{0,128}}?)"
+            rf"(?:{_SEPARATOR}(?P<tool>{_CHARACTER}{{0,200}})|(?!{_CHARACTER}))"
+        )
+
+    def find(self, text: str) -> Iterator[Qualified]:
+        for match in self._pattern.finditer(text):
+            start = match.start()
+            before = text[max(start - 2, 0) : start]
+            if re.search(r"(?<!\\)[A-Za-z0-9]_?\Z", before):
+                continue
+            tool_start, end = match.span("tool") if match["tool"] else (match.end(), match.end())
+            # The `*` or `_` after a name closes emphasis if the same one came before it.
+            emphasis = before[-1:] if before[-1:] in ("*", "_") else ""
+            partial = bool(_WILDCARD.match(text, end)) and not (emphasis and text.startswith(emphasis, end))
+            if not partial:
+                end = tool_start + len(text[tool_start:end].rstrip("\\_-" if emphasis else "-"))
+            if not match["tool"] and match[0].endswith("**"):
+                tool_start = end = match.end("server")
+            server, tool = match["server"].replace("\\", ""), text[tool_start:end].replace("\\", "")
+            partial = partial or tool.endswith("_")
+            namespace = (match["namespace"] or "").replace("\\", "")
+            yield Qualified(
+                start, end, server, match.span("server"), tool, (tool_start, end), partial, namespace
+            )
+
+
+def is_own_namespace(namespace: str, server: str) -> bool:
+    """Whether the name comes from a connector, or from a plugin that exists to supply this server."""
+    return namespace == "claude_ai_" or spelling.key(server) in spelling.key(namespace)

@@ -1,0 +1,1 @@
+"""What a prompt orders, against what its agent may do."""
