@@ -1,0 +1,1 @@
+"""The discriminator line of a reviewer's RESULT block, and the evidence for it."""
