@@ -1,0 +1,1 @@
+"""Arguments, one module per command, and the one error boundary."""

@@ -1,0 +1,78 @@
+"""`toolrot audit`."""
+
+import os
+from argparse import Namespace
+from pathlib import Path
+
+from toolrot.cli.fixing import run_with_fixes
+from toolrot.cli.output import print_report
+from toolrot.cli.progress import progress_bar
+from toolrot.engine.audit import audit, parse_name
+from toolrot.engine.project import Project
+from toolrot.engine.verdict import Selection
+from toolrot.model import Finding, Report, Span, is_personal
+from toolrot.workspace.root import Workspace
+
+
+def run(arguments: Namespace) -> int:
+    workspaces = {
+        (workspace := Workspace(Path(name).expanduser())).root: workspace for name in arguments.repo or ["."]
+    }
+    common = os.path.commonpath(list(workspaces)) if len(workspaces) > 1 else None
+    reports: dict[str, Report] = {}
+    for root, workspace in workspaces.items():
+        prefix = "" if common in (None, str(root)) else f"{root.relative_to(common or '').as_posix()}/"
+        reports[prefix] = _audit_one(arguments, workspace, prefix, home=arguments.home and not reports)
+    report = _merged(reports)
+    print_report(report, "summary" if arguments.diff else arguments.format)
+    return int(bool(report.findings))
+
+
+def _audit_one(arguments: Namespace, workspace: Workspace, prefix: str, *, home: bool) -> Report:
+    audited = [parse_name(name, arguments.tools) for name in arguments.names]
+    config = arguments.config and os.path.abspath(os.path.expanduser(arguments.config))
+
+    def run_once() -> Report:
+        selection = Selection(arguments.select, arguments.ignore)
+        with progress_bar() as progress:
+            return audit(
+                Project(workspace, config), audited, home=home, selection=selection, progress=progress
+            )
+
+    return run_with_fixes(arguments, workspace, run_once, prefix)
+
+
+def _merged(reports: dict[str, Report]) -> Report:
+    """One report, with each path under its repository's folder and each home file once."""
+
+    def gather(field: str) -> tuple[Finding, ...]:
+        found = [
+            _prefixed(finding, prefix)
+            for prefix, report in reports.items()
+            for finding in getattr(report, field)
+        ]
+        unique = {(finding.span, finding.rule): finding for finding in found}.values()
+        return tuple(sorted(unique, key=lambda finding: (is_personal(finding.path), finding.span)))
+
+    skipped = (
+        s._replace(reason=prefix + s.reason) if s.check == "files" else s
+        for prefix, r in reports.items()
+        for s in r.skipped
+    )
+    return Report(
+        gather("findings"),
+        gather("historical"),
+        tuple(dict.fromkeys(skipped)),
+        sum(report.files_checked for report in reports.values()),
+        tuple(
+            f"{prefix[:-1]}: {note}" if prefix else note for prefix, r in reports.items() for note in r.notes
+        ),
+    )
+
+
+def _prefixed(finding: Finding, prefix: str) -> Finding:
+    def moved(span: Span) -> Span:
+        return span._replace(path=prefix + span.path) if span.path and not is_personal(span.path) else span
+
+    related = tuple(item._replace(span=moved(item.span)) for item in finding.related)
+    return finding._replace(span=moved(finding.span), related=related)

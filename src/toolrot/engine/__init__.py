@@ -1,0 +1,1 @@
+"""Runs the checks: gathers their inputs and turns their findings into a report."""

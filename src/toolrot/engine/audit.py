@@ -1,0 +1,102 @@
+"""After a removal: everything that still names it."""
+
+import os
+from collections.abc import Container, Iterator, Sequence
+from pathlib import Path
+
+from toolrot.clients.configs import stack
+from toolrot.clients.model import ConfigFile
+from toolrot.clients.packages import package_of
+from toolrot.clients.registry import CLIENTS
+from toolrot.config.paths import Kind
+from toolrot.config.settings import is_name
+from toolrot.engine.check import config_half
+from toolrot.engine.docs import Docs
+from toolrot.engine.past import retirements_from_git
+from toolrot.engine.project import Project
+from toolrot.engine.survey import Progress, Survey, files_to_read
+from toolrot.engine.verdict import Selection, conclude
+from toolrot.errors import ToolrotError
+from toolrot.model import Finding, Related, Report, Retirement, Skip, Span
+from toolrot.workspace import files
+from toolrot.workspace.listing import walk
+
+# git usually ignores these, but agents read them.
+_LOCAL_FILES = ("CLAUDE.local.md", "AGENTS.override.md", ".claude/settings.local.json")
+
+
+def parse_name(text: str, tools: Sequence[str] = ()) -> Retirement:
+    """`server`, `server/tool`, `old=new` or `server/old=new`. `mcp__server__tool` is taken too."""
+    old, equals, new = text.partition("=")
+    if old.startswith("mcp__"):
+        old = old.removeprefix("mcp__").removesuffix("__*").replace("__", "/", 1)
+    server, tool = old, None
+    if old.count("/") > old.startswith("@"):  # `@scope/name` is one server.
+        server, _, tool = old.rpartition("/")
+    if not all(is_name(part) for part in (server, tool, new if equals else None, *tools) if part is not None):
+        raise ToolrotError(f"`{text}`: expected server, server/tool, old=new or server/old=new")
+    if new == (tool or server):
+        raise ToolrotError(f"`{text}`: the new name is the same as the old one")
+    evidence = Related(Span(""), "")
+    return Retirement(server, "declared", evidence, tool, new or None, () if tool else tuple(tools))
+
+
+def audit(
+    project: Project,
+    audited: Sequence[Retirement],
+    *,
+    home: bool = False,
+    selection: Selection = Selection(),  # noqa: B008
+    progress: Progress | None = None,
+) -> Report:
+    progress = progress or Progress()
+    configs = [*project.configs, *(file for client in CLIENTS for file in project.home_configs(client))]
+    kinds = files_to_read(project, with_source=True)
+    kinds |= {name: kind for name in _LOCAL_FILES if project.has(name) and (kind := project.paths.kind(name))}
+    kinds |= dict(_home_instructions(project, kinds)) if home else {}
+    asked = {(item.server, item.tool) for item in audited}
+    known = [
+        *(_with_package(item, configs) for item in audited),
+        *project.settings.retired,
+        *retirements_from_git(project),
+    ]
+    survey = Survey(project, kinds, progress)
+    docs = Docs(project, survey, known, only=lambda item: (item.server, item.tool) in asked)
+    found = [*docs.findings(lambda _: True, progress), *config_half(configs, docs.retirements)]
+    results: list[Finding | Skip] = [f for f in found if {(f.server, None), (f.server, f.tool)} & asked]
+    results += [
+        Skip("configs", f"{p.span}: {p.message}") for file in configs if not file.tree for p in file.problems
+    ]
+    if not survey.kinds and not results:
+        raise ToolrotError(f"nothing to audit: no doc, prompt or client config in {project.workspace.root}")
+    report = conclude(project, results, selection)
+    # The names were given, so the audit needs no history.
+    skipped = tuple(skip for skip in report.skipped if skip.check != "history")
+    return report._replace(
+        files_checked=len({*survey.kinds, *(file.path for file in configs)}), skipped=skipped
+    )
+
+
+def _with_package(item: Retirement, configs: Sequence[ConfigFile]) -> Retirement:
+    """A home config that still has the server shows which published one it is."""
+    entries = (stack(file.client, [file]).servers.get(item.server) for file in configs)
+    return item._replace(package=next((package_of(entry) for entry in entries if entry), None))
+
+
+def _home_instructions(project: Project, taken: Container[str]) -> Iterator[tuple[str, Kind]]:
+    """Dotfile managers link these files and folders, often to one another, so each real file counts once."""
+    workspace, seen = project.workspace, set[Path]()
+    pending = [workspace.locate(name) for client in CLIENTS for name in client.home_instructions][::-1]
+    while pending:
+        path = pending.pop()
+        if (real := files.real(path)) in seen or workspace.shown(real) in taken:
+            continue
+        seen.add(real)
+        if os.path.isdir(real):
+            pending += (
+                walk(path, project.paths.vendored, project.skipped)
+                if not workspace.home.is_relative_to(real)
+                else ()
+            )
+        elif os.path.isfile(real) and (kind := project.paths.kind(path.name)):
+            yield workspace.shown(path), kind

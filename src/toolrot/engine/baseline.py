@@ -1,0 +1,59 @@
+"""Baselines: the findings that a team has accepted for now."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from toolrot.engine.survey import BASELINE_KEY
+from toolrot.errors import ParseError, ToolrotError
+from toolrot.model import Report, plural
+from toolrot.syntax import jsonc
+from toolrot.syntax.text import Source
+from toolrot.syntax.tree import dig
+from toolrot.workspace import files
+
+VERSION = 1
+
+
+def write(report: Report, path: Path, shown: str) -> None:
+    if (
+        path.is_file()
+        and (text := files.require_source(path, shown).text).strip()
+        and BASELINE_KEY not in text
+    ):
+        raise ToolrotError(f"{shown}: not written, because it exists and is no toolrot baseline")
+    entries = [
+        {"rule": f.rule, "path": f.path, "server": f.server, "tool": f.tool, "fingerprint": f.fingerprint}
+        for f in sorted(report.findings, key=lambda finding: (finding.path, finding.fingerprint))
+    ]
+    rows = ",\n".join(f"    {json.dumps(entry)}" for entry in entries)
+    files.write_atomically(
+        path, f'{{\n  "{BASELINE_KEY}": {VERSION},\n  "findings": [\n{rows}\n  ]\n}}\n'.encode()
+    )
+
+
+def read(source: Source) -> list[dict[str, Any]]:
+    try:
+        tree = jsonc.parse(source)
+    except ParseError as error:
+        raise ToolrotError(f"{source.span(error.offset)}: {error}") from None
+    if isinstance(version := tree.get(BASELINE_KEY), int) and version > VERSION:
+        raise ToolrotError(f"{tree.span(BASELINE_KEY)}: format version {version} needs a newer toolrot")
+    if version != VERSION or not isinstance(entries := tree.get("findings"), list):
+        raise ToolrotError(f"{source.path}: expected a baseline written by `toolrot check --write-baseline`")
+    for index, entry in enumerate(entries):
+        if not all(isinstance(dig(entry, key), str) for key in ("rule", "path", "fingerprint")):
+            raise ToolrotError(f"{tree.span('findings', index)}: expected `rule`, `path` and `fingerprint`")
+    return entries
+
+
+def apply(report: Report, entries: list[dict[str, Any]], was_checked: Callable[[str, str], bool]) -> Report:
+    """Hide the accepted findings, and name the entries whose rule and path were checked and found clean."""
+    accepted, present = {entry["fingerprint"] for entry in entries}, {f.fingerprint for f in report.findings}
+    findings = tuple(finding for finding in report.findings if finding.fingerprint not in accepted)
+    stale = [e for e in entries if e["fingerprint"] not in present and was_checked(e["rule"], e["path"])]
+    notes = [f"the baseline hides {plural(len(report.findings) - len(findings), 'finding')}"]
+    notes += [f"a baseline entry no longer applies: {entry['rule']} in {entry['path']}" for entry in stale]
+    notes += ["run --write-baseline to drop the entries that no longer apply"] if stale else []
+    return report._replace(findings=findings, notes=(*report.notes, *notes))

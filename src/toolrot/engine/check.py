@@ -1,0 +1,132 @@
+"""The gate: every enabled rule, on the whole project."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+
+from toolrot.clients.configs import stack
+from toolrot.clients.model import ConfigFile
+from toolrot.engine import tools
+from toolrot.engine.docs import Docs
+from toolrot.engine.past import retirements_from_git
+from toolrot.engine.project import Project
+from toolrot.engine.survey import Progress, Survey, files_to_read
+from toolrot.engine.verdict import Selection, conclude
+from toolrot.engine.views import project_views
+from toolrot.errors import ToolrotError
+from toolrot.model import Finding, Report, Skip, is_personal
+from toolrot.references.declarations import stale_filters, still_declared
+from toolrot.references.retirements import Retirements
+from toolrot.syntax import globs
+from toolrot.workspace import files
+
+
+def check(
+    project: Project,
+    paths: Sequence[str] = (),
+    *,
+    since: str | None = None,
+    codex: str | None = None,
+    selection: Selection = Selection(),  # noqa: B008
+    progress: Progress | None = None,
+) -> Report:
+    """With `paths`, only their findings are reported, but the whole project still supplies the facts."""
+    settings, progress = project.settings, progress or Progress()
+    enabled, wanted = selection.enabled(settings), scope_of(project, paths)
+    outputs = set(filter(globs.matcher(settings.contract.outputs), project.listing.paths))
+    kinds = files_to_read(project, with_source=False, leave_out=outputs)
+    for name in (project.workspace.shown(files.real(project.workspace.argument(path))) for path in paths):
+        # A file that is named is read, whatever its kind and whether or not git knows it.
+        spoken_for = name in (*settings.sources, *outputs, "toolrot.lock") or project.paths.excluded(name)
+        if os.path.isfile(project.workspace.reported(name)) and not spoken_for:
+            kinds.setdefault(name, project.paths.kind(name) or "doc")
+    survey = Survey(project, kinds, progress)
+    docs = Docs(
+        project,
+        survey,
+        [*settings.retired, *retirements_from_git(project, since)],
+        needles=tools.needles(project),
+    )
+    tools.schedule(docs, project_views(project), enabled)
+    results = [
+        *docs.findings(wanted, progress),
+        *_configs(project, docs.retirements, codex),
+        *_outputs(project, outputs, wanted),
+    ]
+    checked = sum(map(wanted, [*survey.kinds, *outputs]))
+    results = [result for result in results if isinstance(result, Skip) or wanted(result.path)]
+    if not checked and not any(isinstance(result, Finding) for result in results):
+        reasons = "".join(f"\n{skip.reason}" for skip in project.skipped if skip.check == "files")
+        where = ", ".join(paths) or project.workspace.root
+        raise ToolrotError(f"nothing to check: no doc, prompt or client config in {where}{reasons}")
+    report = conclude(project, results, selection, filter(wanted, survey.suppressing))
+    return report._replace(files_checked=checked, undeclared=docs.undeclared())
+
+
+def scope_of(project: Project, paths: Sequence[str]) -> Callable[[str], bool]:
+    """A test for the files that the command line names, directly or by a folder."""
+    workspace, names = project.workspace, set()
+    for path in paths:
+        location = workspace.argument(path)
+        if not os.path.exists(location):
+            raise ToolrotError(f"{path}: no such file or folder")
+        if os.path.isdir(location) and is_personal(workspace.shown(location)):
+            raise ToolrotError(
+                f"{path}: this folder is outside the project at {workspace.root}; run toolrot there"
+            )
+        names |= {workspace.shown(location), workspace.shown(files.real(location))}
+    folders = tuple(f"{name}/" for name in names)
+    return lambda path: not names or "." in names or path in names or path.startswith(folders)
+
+
+def config_half(configs: Sequence[ConfigFile], retirements: Retirements) -> Iterator[Finding]:
+    """Client configs that still declare a retired server, or filter a retired tool."""
+    yield from still_declared(configs, retirements)
+    for file in configs:
+        for server in stack(file.client, [file]).servers.values():
+            yield from stale_filters(server, retirements)
+
+
+def _configs(project: Project, retirements: Retirements, codex: str | None) -> Iterator[Finding | Skip]:
+    settings = project.settings
+    yield from config_half(project.configs, retirements)
+    if project.configs or settings.parity or settings.elsewhere or codex is not None:
+        from toolrot.engine.parity import gate
+
+        # A retired server's absence from one client is progress, not drift.
+        for result in gate(project, codex):
+            if isinstance(result, Skip) or not (
+                result.rule.startswith("server-") and _is_retired(result, retirements)
+            ):
+                yield result
+    if settings.fallbacks:
+        from toolrot.roles.commands import missing_fallbacks
+
+        yield from missing_fallbacks(settings.fallbacks, project.workspace.exists)
+    for server, locked in project.lock.items():
+        from toolrot.lock.tools import unknown_listed
+
+        granted = [item for role in settings.roles for item in role.tools.get(server, {}).items()]
+        filtered = (
+            item for entry in project.knowledge.declared.get(server, ()) for item in entry.filter_entries()
+        )
+        current = (item for item in filtered if not retirements.covers(server, item[0], item[1].path))
+        yield from unknown_listed(server, [*granted, *current], locked)
+
+
+def _is_retired(finding: Finding, retirements: Retirements) -> bool:
+    retirement = retirements.of_server(finding.server or "", finding.path)
+    return retirement is not None and not retirement.inferred
+
+
+def _outputs(project: Project, outputs: set[str], wanted: Callable[[str], bool]) -> Iterator[Finding | Skip]:
+    if project.settings.contract.outputs and not outputs:
+        yield Skip("review", "no file matches `review.outputs`")
+    for path in sorted(filter(wanted, outputs)):
+        from toolrot.engine.review import judge_file
+
+        try:
+            yield from (
+                judge_file(project, project.workspace.reported(path)).findings if project.has(path) else ()
+            )
+        except ToolrotError as error:
+            yield Skip("review", str(error), required=True)

@@ -1,0 +1,148 @@
+"""A project on disk: its settings, files, client configs and lock, each read when first needed."""
+
+import re
+from collections import defaultdict
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from toolrot.clients.configs import entries, read_config, stack, unreadable
+from toolrot.clients.model import Client, ConfigFile, Server
+from toolrot.clients.registry import CLAUDE, PROJECT_FILES, project_file
+from toolrot.config.known import KnownServers
+from toolrot.config.load import load_settings, server_packs
+from toolrot.config.paths import Paths
+from toolrot.errors import ParseError, UnreadableError
+from toolrot.lock import format as lock_format
+from toolrot.model import Locked, Skip
+from toolrot.references.knowledge import Knowledge
+from toolrot.syntax import jsonc
+from toolrot.syntax.text import Source
+from toolrot.syntax.tree import Tree
+from toolrot.workspace import files
+from toolrot.workspace.listing import Listing
+from toolrot.workspace.root import Workspace
+
+# Where a project states its own name, which docs then use for the product and not for a server.
+_NAME_SOURCES = {
+    "README.md": r"^# +\W*(\w[\w .-]*?)\s*(?:[^\w .-]|- |$)",
+    "package.json": r'"name":\s*"(?:@[\w.-]+/)?([\w.-]+)"',
+    "pyproject.toml": r'^name\s*=\s*"([\w.-]+)"',
+    "Cargo.toml": r'^name\s*=\s*"([\w.-]+)"',
+}
+
+
+class Project:
+    def __init__(self, workspace: Workspace, config: str | None = None, *, tracked: bool = False) -> None:
+        self.workspace = workspace
+        self.settings = load_settings(workspace, config)
+        #: Leave out what git does not track, as a commit would.
+        self.tracked = tracked and workspace.git is not None
+        self.packs = KnownServers(server_packs, self.settings.known_servers)
+        self.skipped: list[Skip] = []
+
+    @cached_property
+    def paths(self) -> Paths:
+        return Paths(self.settings)
+
+    @cached_property
+    def listing(self) -> Listing:
+        workspace = self.workspace
+        listing = Listing(workspace.root, self.paths.vendored, workspace.environ)
+        if workspace.git:
+            listing.add_repository(workspace.git, untracked=not self.tracked)
+        else:
+            listing.add_folder()
+        self.skipped += listing.skipped
+        return listing
+
+    def has(self, path: str) -> bool:
+        """Whether a file that clients open by name counts. git does not list one that is ignored."""
+        if not self.workspace.exists(path):
+            return False
+        return not self.tracked or path in self.listing.paths or self.real_name(path) in self.listing.paths
+
+    def real_name(self, path: str) -> str:
+        """The name of the file that `path` leads to, where that is in the project."""
+        real = files.real(self.workspace.root / path)
+        return (
+            real.relative_to(self.workspace.root).as_posix()
+            if real.is_relative_to(self.workspace.root)
+            else path
+        )
+
+    def config_location(self, path: str) -> tuple[Client, str] | None:
+        found = project_file(path)
+        return (
+            found
+            if found and self.paths.holds_project_config(found[1]) and not self.paths.excluded(path)
+            else None
+        )
+
+    @cached_property
+    def configs(self) -> list[ConfigFile]:
+        """The project's client configs, outermost first."""
+        found = []
+        for path in dict.fromkeys([*PROJECT_FILES, *self.listing.paths, *self.listing.aliases]):
+            if (location := self.config_location(path)) and self.has(path):
+                found.append(self.read_config(location[0], self.workspace.root / path, location[1]))
+        return sorted(filter(None, found), key=lambda file: len(file.scope))
+
+    def read_config(self, client: Client, path: Path, scope: str = "") -> ConfigFile | None:
+        shown = self.workspace.shown(path)
+        try:
+            source = files.read_source(path, shown)
+        except UnreadableError as error:
+            return unreadable(client, Source(shown, ""), str(error), scope=scope)
+        return read_config(client, source, scope, plugin=self.is_plugin(scope)) if source else None
+
+    def is_plugin(self, scope: str) -> bool:
+        """A marketplace can make a plugin of any folder, so below the root none is ruled out."""
+        return bool(scope) or any(map(self.workspace.exists, (".claude-plugin", ".codex-plugin")))
+
+    def home_configs(self, client: Client) -> list[ConfigFile]:
+        """The user's own layers. Claude Code's second one holds this project's local scope."""
+        names = client.home_files
+        if client is CLAUDE and self.workspace.exists("~/.claude/.config.json"):
+            names = ("~/.claude/.config.json",)
+        found = [file for name in names if (file := self.read_config(client, self.workspace.locate(name)))]
+        if client is CLAUDE and found:
+            local = (
+                found[0]._replace(table=("projects", key, "mcpServers"))
+                for key in self.workspace.project_keys
+            )
+            found += [file for file in local if file.tree and file.tree.get(*file.table[:2])]
+        return found
+
+    def read_json(self, name: str) -> Tree | None:
+        """A settings file. One that does not parse is listed as skipped."""
+        path = self.workspace.locate(name)
+        try:
+            source = files.read_source(path, self.workspace.shown(path))
+            return jsonc.parse(source, lenient=True) if source else None
+        except (UnreadableError, ParseError) as error:
+            self.skipped.append(Skip("settings", f"{name}: its permissions and hooks were not read: {error}"))
+            return None
+
+    @cached_property
+    def lock(self) -> dict[str, Locked]:
+        if not self.workspace.exists(lock_format.NAME):
+            return {}
+        return lock_format.parse(self.workspace.require(self.workspace.locate(lock_format.NAME)))
+
+    @cached_property
+    def knowledge(self) -> Knowledge:
+        declared: dict[str, list[Server]] = defaultdict(list)
+        for file in self.configs:
+            servers = stack(file.client, [file]).servers
+            for name in entries(file):
+                declared[name] += [servers[name]] if name in servers else []
+        return Knowledge(self.settings, self.packs, dict(declared), self.lock, self._own_names())
+
+    def _own_names(self) -> list[str]:
+        names = [self.workspace.root.name]
+        for path, pattern in _NAME_SOURCES.items():
+            with suppress(UnreadableError):
+                source = files.read_source(self.workspace.root / path, path)
+                names += re.findall(pattern, source.text[:2000], re.MULTILINE)[:1] if source else []
+        return names

@@ -1,0 +1,105 @@
+"""Assembles what each client loads, from the project alone or as one user has it."""
+
+import os
+from collections.abc import Sequence
+
+from toolrot.clients.configs import entries
+from toolrot.clients.model import Client, ConfigFile, View
+from toolrot.clients.registry import CLAUDE, CLIENTS, CODEX, PLUGIN_MANIFEST, identify
+from toolrot.clients.switches import Section, load_view
+from toolrot.engine.project import Project
+from toolrot.errors import ToolrotError
+from toolrot.model import is_personal
+from toolrot.syntax.tree import dig
+
+
+def project_views(project: Project, scope: str = "") -> list[View]:
+    """One view for each client that has a config in `scope`, from the repository's files alone."""
+    present = {file.client.id for file in project.configs if file.scope == scope}
+    stacks = ((client, _project_layers(project, client, scope)) for client in CLIENTS if client.id in present)
+    return [
+        load_view(client, layers, _settings(project, client, scope)) for client, layers in stacks if layers
+    ]
+
+
+def personal_view(project: Project, client: Client, home: Sequence[ConfigFile] | None = None) -> View:
+    """The project's files with the user's own. `home` stands in for the latter."""
+    home = project.home_configs(client) if home is None else home
+    paths = {file.path for file in home}
+    shared = [file for file in _project_layers(project, client, "") if file.path not in paths]
+    return _with_home(project, client, home, shared)
+
+
+def named_file(
+    project: Project, path: str, *, client: Client | None = None, in_config: bool = False
+) -> ConfigFile | None:
+    """A config named on the command line, or under `parity.files`."""
+    workspace = project.workspace
+    location = workspace.locate(path) if in_config else workspace.argument(path)
+    if os.path.isdir(location):
+        raise ToolrotError(f"{path}: expected a config file, found a folder")
+    file = project.read_config(client or identify(path, ""), location)
+    if (
+        file
+        and not client
+        and (better := identify(file.path if not is_personal(path) else path, file.source.text))
+        != file.client
+    ):
+        return project.read_config(better, location)
+    return file
+
+
+def named_view(project: Project, file: ConfigFile, others: Sequence[ConfigFile]) -> View:
+    """A named file as its client loads it. The user's own layers count only beside a home file."""
+    client = file.client
+    repeated = sum(other.client is client for other in others) > 1
+    if (
+        is_personal(file.path)
+        and client is CLAUDE
+        and file.path in (home.path for home in project.home_configs(client))
+    ):
+        return _with_home(project, client, project.home_configs(client), [])
+    if is_personal(file.path) and client is CODEX and not repeated:
+        return personal_view(project, client, [file])
+    if client is CLAUDE and not repeated and any(is_personal(other.path) for other in others):
+        # A server at user or local scope makes up for a missing one, but is not itself demanded of the others.
+        view = _with_home(project, client, project.home_configs(client), [file])
+        named = {name for other in others for name in entries(other)}
+        return view._replace(servers={name: server for name, server in view.servers.items() if name in named})
+    return load_view(client, [file], _settings(project, client, "") if file.path == ".mcp.json" else ())
+
+
+def trust_note(project: Project, view: View) -> str | None:
+    """Codex leaves out a project's file unless the user's own config trusts the project."""
+    home = [file.tree.value for file in view.files if file.tree and is_personal(file.path)]
+    shared = [file.path for file in view.files if file.path in CODEX.project_files]
+    trusted = (
+        dig(value, "projects", key, "trust_level") for value in home for key in project.workspace.project_keys
+    )
+    if home and shared and "trusted" not in trusted:
+        return f"Codex does not trust this project, so it leaves out {shared[0]} until you do; it was counted here"
+    return None
+
+
+def _with_home(
+    project: Project, client: Client, home: Sequence[ConfigFile], shared: Sequence[ConfigFile]
+) -> View:
+    settings = _settings(project, client, "")
+    local: Sequence[ConfigFile] = ()
+    if client is CLAUDE:
+        home, local = home[:1], home[1:]
+        trees = map(project.read_json, ("~/.claude/settings.json", ".claude/settings.local.json"))
+        settings += [(tree, ()) for tree in trees if tree] + [(f.tree, f.table[:2]) for f in local if f.tree]
+    complete = any(file.path not in client.project_files for file in home)
+    return load_view(client, [*home, *shared, *local], settings, complete=complete)
+
+
+def _project_layers(project: Project, client: Client, scope: str) -> list[ConfigFile]:
+    own = (file for file in project.configs if file.client is client and scope.startswith(file.scope))
+    return [file for file in own if not file.path.endswith(PLUGIN_MANIFEST)]
+
+
+def _settings(project: Project, client: Client, scope: str) -> list[Section]:
+    name = f"{scope}.claude/settings.json"
+    tree = project.read_json(name) if client is CLAUDE and project.has(name) else None
+    return [(tree, ())] if tree else []

@@ -1,0 +1,94 @@
+"""`--format markdown`: a checklist for an issue, a job summary or an agent."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from toolrot.model import Finding, Matrix, Report
+from toolrot.report.text import reasons, remarks, safe, safe_lines, tally, trimmed, usage_note
+
+
+def render(report: Report) -> str:
+    parts = ["# toolrot", tally(report)]
+    if report.matrix and report.matrix.rows:
+        parts.append("\n".join(_matrix(report.matrix)))
+    if causes := dict.fromkeys(_cause(f) for f in report.findings if f.rule.startswith("removed-")):
+        parts.append("Rewrite or delete each line below, so that no agent is sent to something that is gone.")
+        parts.append("\n".join(f"- {cause}" for cause in causes))
+    for path, in_file in groupby(report.findings, key=lambda finding: finding.path):
+        items = (
+            _item(list(found)) for _, found in groupby(in_file, key=lambda f: (f.line, f.rule, f.server))
+        )
+        parts += [f"## {_code(path)}", "\n".join(items)]
+    notes = [
+        f"{item.path}: `{usage.tool}`: {usage_note(usage)}"
+        for item in report.reviews
+        for usage in item.usage or ()
+    ]
+    if notes := notes + [
+        f"{label}: {text}" if label == "skipped" else text for label, text in remarks(report)
+    ]:
+        parts += ["## Notes", "\n".join(f"- {_prose(note)}" for note in notes)]
+    return "\n\n".join(parts) + "\n"
+
+
+def _cause(finding: Finding) -> str:
+    name = (
+        f"`{finding.tool}` of `{finding.server}`" if finding.rule == "removed-tool" else f"`{finding.server}`"
+    )
+    heir = finding.message.partition("; ")[2]
+    return _prose(
+        "; ".join(
+            filter(None, (f"{name} is gone", heir, *reasons(finding), finding.excerpt and finding.help))
+        )
+    )
+
+
+def _item(findings: Sequence[Finding]) -> str:
+    first = findings[0]
+    quoted = _code(trimmed(first.excerpt, 140).text) if first.excerpt else ""
+    if first.rule.startswith("removed-") and quoted:
+        fixes = ", ".join(_code(finding.replacement) for finding in findings if finding.replacement)
+        hedge = " (likely)" if first.confidence == "likely" else ""
+        return f"- [ ] Line {first.line}{hedge}: {quoted}" + (f" → {fixes}" if fixes else "")
+    lines = []
+    for finding in findings:
+        lines.append(f"- [ ] Line {finding.line}, {finding.rule}: {_prose(finding.message)}")
+        lines += [f"  - {_prose(note)}" for note in (*reasons(finding), finding.help) if note]
+        if finding.snippet:
+            fence = _ticks(finding.snippet, 3)
+            lines += [f"    {line}" for line in (fence, *safe_lines(finding.snippet).split("\n"), fence)]
+    return "\n".join(lines)
+
+
+def _matrix(matrix: Matrix) -> Iterator[str]:
+    def row(*cells: str) -> str:
+        return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+
+    yield row("server", *map(_code, matrix.columns))
+    yield "|---" * (len(matrix.columns) + 1) + "|"
+    yield from (row(_code(name), *states) for name, states in matrix.rows.items())
+
+
+def _ticks(text: str, least: int) -> str:
+    """A run of backticks that `text` cannot close."""
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _code(text: str) -> str:
+    ticks = _ticks(text, 1)
+    gap = " " if len(ticks) > 1 else ""
+    return f"{ticks}{gap}{safe(text)}{gap}{ticks}"
+
+
+def _prose(message: str) -> str:
+    """A message with its code spans kept, and nothing else that Markdown, HTML or a mention would act on."""
+    pieces = re.split(r"(?<!`)`([^`]+)`(?!`)", safe(message))
+    escape = (
+        re.sub(r"([\\`*_\[\]<>&#|~!@$]|:(?=//))", r"\\\1", piece).replace("\\@", "@\u200b")
+        for piece in pieces
+    )
+    return "".join(
+        _code(piece) if index % 2 else escaped
+        for index, (piece, escaped) in enumerate(zip(pieces, escape, strict=True))
+    )

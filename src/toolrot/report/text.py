@@ -1,0 +1,96 @@
+"""Wording and escaping that the formats share."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from toolrot.model import Excerpt, Finding, Related, Report, Usage, plural
+
+# Control characters, and the invisible ones that reorder or break text.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def safe(text: str) -> str:
+    """Text from a user's file on one line, with nothing that a terminal would obey. Its length stays."""
+    return _UNSAFE.sub(lambda match: " " if match[0].isspace() else "\ufffd", text)
+
+
+def safe_lines(text: str) -> str:
+    return "\n".join(map(safe, text.split("\n")))
+
+
+def trimmed(excerpt: Excerpt, width: int) -> Excerpt:
+    """At most about `width` characters around the hit."""
+    text, start = safe(excerpt.text).rstrip(), excerpt.start
+    indent = min(len(text) - len(text.lstrip()), start)
+    left = max(indent, min(start - max(width - excerpt.width, 0) // 3, len(text) - width))
+    right = max(left + width, start + excerpt.width)
+    prefix = "…" if left > indent else ""
+    return Excerpt(
+        prefix + text[left:right] + ("…" if right < len(text) else ""),
+        start - left + len(prefix),
+        excerpt.width,
+    )
+
+
+def reasons(finding: Finding) -> Iterator[str]:
+    """How we know, as lines."""
+    return (located(related) for related in finding.related if related.message)
+
+
+def located(related: Related) -> str:
+    span = related.span
+    return (
+        f"{related.message} ({span.path}:{span.line})"
+        if span.path and span.path not in related.message
+        else related.message
+    )
+
+
+def tally(report: Report) -> str:
+    errors = len(report.errors)
+    counts = [
+        plural(n, noun) for n, noun in ((errors, "error"), (len(report.findings) - errors, "warning")) if n
+    ]
+    checked = plural(report.files_checked, "file") + " checked"
+    if not counts:
+        return f"No findings; {checked}."
+    return f"{' and '.join(counts)} in {plural(len({f.path for f in report.findings}), 'file')}; {checked}."
+
+
+def by_name(report: Report) -> dict[str, Counter[str]]:
+    """For each retired name, its number of mentions in each file."""
+    found: dict[str, Counter[str]] = {}
+    for finding in report.findings:
+        if finding.rule.startswith("removed-"):
+            name = (
+                f"{finding.server}/{finding.tool}" if finding.rule == "removed-tool" else str(finding.server)
+            )
+            found.setdefault(name, Counter())[finding.path] += 1
+    return found
+
+
+def usage_note(usage: Usage) -> str:
+    faults = [
+        f"{n} {what}" for n, what in ((usage.failed, "failed"), (usage.missing, "to a missing tool")) if n
+    ]
+    return ", ".join([plural(usage.calls, "call"), *faults])
+
+
+def remarks(report: Report) -> Iterator[tuple[str, str]]:
+    """What follows the findings, each with its label."""
+    yield from (("skipped", f"{skip.check}: {skip.reason}") for skip in report.skipped)
+    yield from (("note", note) for note in report.notes)
+    if fixable := sum(finding.replacement is not None for finding in report.findings):
+        yield "note", f"--fix can rewrite {plural(fixable, 'mention')}; --diff shows how"
+    if report.historical:
+        yield (
+            "note",
+            f"{plural(len(report.historical), 'mention')} excused as history; --format json lists them",
+        )
+    if names := report.undeclared:
+        shown = ", ".join(names[:12]) + (f" and {len(names) - 12} more" if len(names) > 12 else "")
+        yield (
+            "note",
+            f"docs name servers that no config here declares: {shown}. If one is gone, run `toolrot retire NAME`",
+        )
