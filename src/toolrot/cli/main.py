@@ -1,5 +1,6 @@
 """The entry point, and the one error boundary."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ _INTERRUPTED, _BROKEN_PIPE = 130, 141
 
 
 def run() -> NoReturn:
+    gc.set_threshold(100_000)  # Start-up makes many objects and no garbage.
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(

@@ -1,8 +1,10 @@
 """How clients spell a server's and a tool's name."""
 
 import re
+from functools import lru_cache
 
 
+@lru_cache(maxsize=4096)
 def claude(name: str) -> str:
     """Claude Code counts UTF-16 units, so a character beyond them becomes two underscores."""
     spelled = re.sub(r"[^A-Za-z0-9_-]", lambda match: "__" if match[0] > "\uffff" else "_", name)

@@ -60,7 +60,8 @@ class Survey:
 
     def begin(self, needles: Iterable[bytes], names: QualifiedNames) -> None:
         """The first sweep, which also teaches the project what its qualified names say."""
-        heading = re.compile(re.escape(self._project.settings.contract.heading.encode()) + rb"[*: \t]*[\r\n]")
+        heading = self._project.settings.contract.heading.encode()
+        ends_line = re.compile(re.escape(heading) + rb"[*: \t]*[\r\n]")
         tokens: set[bytes] = set()
         for path, data in self._sweep(set(needles)):
             if found := sieve.qualified_names(data):
@@ -68,7 +69,7 @@ class Survey:
                 tokens.update(found if self.kinds[path] != "source" else ())
             if b"toolrot:" in data:
                 self.suppressing.append(path)
-            if heading.search(data):
+            if (first := data.find(heading)) >= 0 and ends_line.search(data, first):
                 self.headed.append(path)
         self._project.knowledge.learn(map(bytes.decode, tokens), names)
 

@@ -9,9 +9,8 @@ from toolrot.model import Confidence, Finding, Locked, Related, Span, plural
 from toolrot.references.history import is_history
 from toolrot.references.knowledge import Knowledge
 from toolrot.references.page import Hit, Page
-from toolrot.references.server_forms import name_pattern
 from toolrot.references.tool_forms import CALL_VERB
-from toolrot.references.watch import Mention, Watch, is_distinctive, spells
+from toolrot.references.watch import Mention, Watch, is_distinctive, name_pattern, spells
 
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _COUNT = rf"(?<![\w.,+~-])(\d{{1,4}}|{_NUMBERS.replace(' ', '|')})\**(?: MCP)? tools?\b(?! (?:for|that|to|which|call))"

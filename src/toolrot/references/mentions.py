@@ -10,7 +10,7 @@ from toolrot.clients import spelling
 from toolrot.references import server_forms, tool_forms
 from toolrot.references.page import MAX_HITS, Hit, Page
 from toolrot.references.qualified import Qualified, QualifiedNames
-from toolrot.references.watch import Mention, Watch
+from toolrot.references.watch import Mention, Watch, name_pattern
 
 
 def qualified_mentions(page: Page, names: QualifiedNames) -> list[Mention]:
@@ -32,7 +32,7 @@ def find_mentions(page: Page, watches: Sequence[Watch], names: QualifiedNames) -
     ]
     taken = _Ranges(qualified)
     # All hits are gathered before any is judged, so that the Markdown is parsed once.
-    servers = [(hit, w) for w in watches for hit in _hits(page, server_forms.name_pattern(w.server), taken)]
+    servers = [(hit, w) for w in watches for hit in _hits(page, name_pattern(w.server), taken)]
     words = [(hit, watch) for watch in watches for hit in _word_hits(page, watch, taken)]
     named = [mention for hit, watch in servers if (mention := server_forms.classify(hit, watch))]
     taken = _Ranges([mention for mention in named if mention.tool])
@@ -52,8 +52,8 @@ def _hits(page: Page, pattern: re.Pattern[str], taken: "_Ranges") -> list[Hit]:
 
 
 def _word_hits(page: Page, watch: Watch, taken: "_Ranges") -> Iterator[Hit]:
-    for text, word in watch.words.items():
-        if text.partition("_")[0].partition(" ")[0] in page.text:
+    for text, word in watch.words.items() if page.kind != "source" else ():
+        if page.vocabulary.issuperset(re.findall(r"[A-Za-z0-9]+", text)):
             found = (
                 Hit(page, *match.span()) for match in re.finditer(tool_forms.word_pattern(text), page.text)
             )

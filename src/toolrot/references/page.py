@@ -41,6 +41,11 @@ class Page(Source):
     def body_start(self) -> int:
         return frontmatter.end(self.text) if self.kind == "doc" else 0
 
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        """The runs of letters and digits, to rule a name out without a search."""
+        return set(re.findall(r"[A-Za-z0-9]+", self.text.replace("\\n", " ")))
+
     def hits(self, ranges: Iterable[tuple[int, int]]) -> "list[Hit]":
         """Hits that are made together share one parse of the Markdown."""
         found = [Hit(self, start, end) for start, end in islice(ranges, MAX_HITS)]
@@ -100,6 +105,10 @@ class Hit:
     @property
     def glued_left(self) -> bool:
         """Whether the hit is only the end of a longer name."""
+        if self.before.endswith("_") and not re.match(
+            r"[^\n_]{0,200}(?<=\S)_(?![A-Za-z0-9])", "x" + self.after
+        ):
+            return True  # With no `_` to close it, this is no emphasis.
         left = self.before[-3:].rstrip("_") if self.before.endswith("_") else self.before[-2:]
         return left != "\\n" and (_is_letter(left[-1:]) or (left[-1:] == "-" and left[-2:-1].strip() != ""))
 
@@ -141,10 +150,14 @@ class Hit:
     @property
     def set_off(self) -> bool:
         """Written as a name: alone in a code span, in bold or in quotes."""
-        if self.code_span:
-            return self.code_span == ("", "")
-        quotes = r"""\*\*|["“”'‘’「」]""" if self.in_prose else r"\*\*"
-        return bool(self.follows(quotes) and self.precedes(rf":?(?:{quotes})"))
+        left, right = self.before[-1:], self.after[:2].lstrip(":")[:1]
+        if not left or left + right not in ("``", "**", '""', "''", "“”", "‘’", "「」"):
+            return False
+        return (
+            self.code_span == ("", "")
+            if left == "`"
+            else not self.code_span and (left == "*" or self.in_prose)
+        )
 
     @cached_property
     def paragraph(self) -> tuple[str, str]:

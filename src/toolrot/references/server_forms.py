@@ -1,11 +1,11 @@
-"""Decides whether a server's name, outside `mcp__` form, means the server."""
+"""A server's name outside `mcp__` form: other clients' spellings, shorthand, fields and commands."""
 
 import re
-from functools import cache
 
 from toolrot.clients import spelling
 from toolrot.references.page import SERVER_FIELDS, Hit
-from toolrot.references.watch import Form, Mention, Watch, is_distinctive, spells, stem, words_of
+from toolrot.references.prose_forms import in_word_list, means_server
+from toolrot.references.watch import Form, Mention, Watch, is_distinctive, spells
 
 _TOOL = r"((?:[A-Za-z0-9]|\\?_|-(?=[A-Za-z0-9]))+|(?=\*))"
 _NOT_TOOLS = (
@@ -13,29 +13,7 @@ _NOT_TOOLS = (
     "|latest|local|lock|log|main|md|mjs|net|org|pid|png|ps1|py|rb|rs|service|sh|sock|sql|sqlite|svg|toml|ts|tsx"
     r"|txt|xml|yaml|yml|zip|v?\d.*"
 )
-_CLOSING = r"""(?:[`*_"'”’」\]]|(?<=\])\([^\s)]*\)){0,5}"""
-_OPENING = r"""[`*_"'“‘「\[(]{0,4}"""
-_SPACE = r"(?:[ \t]*\n[ \t>]*|[ \t\u00a0\u3000-]*)"
-_MCP = r"(?:MCPs?|mcp(?= (?:server|tool))|Mcp)(?![A-Za-z_/])"
-_SERVER_NOUN = r"(?i:servers?|tools?|toolset|serveur|servidor)\b"
-_CUE = (
-    r"(?i:\b(?:use[sd]?|using|via|through|prefer|call|calls|calling|ask|query|querying|consult|invoke|try|check"
-    r"|activate|with|requires?|fall back to|utilis\w+|us[ae]r?|nutze|verwende)):? (?:the )?"
-)
-_OTHER_THING = (
-    r"(?i:CLI|command|binary|executable|package|library|crate|module|plugin|extension|skill|repo|repository"
-    r"|directory|folder|cache|sdk|api key|website|team|maintainers?|source|project|image)\b"
-)
 _REGISTRATION = r"""\bmcp (?:add|add-json|get|enable|login)(?:(?: |\s*\\\n\s*)+-[\w-]+(?:[ =][^\s-]\S*)?)*\s+(?:\\\s+)?["']?\Z"""
-
-
-@cache
-def name_pattern(server: str) -> re.Pattern[str]:
-    """The server's name in any letter case and with any separator, as VS Code cuts it, or without `mcp`."""
-    forms = (r"(?:\\?[-_. /])?".join(map(re.escape, words_of(name))) for name in (server, stem(server)))
-    return re.compile(
-        "|".join([re.escape(server), *forms, re.escape(spelling.vscode(server)) + "(?=_)"]), re.I
-    )
 
 
 def classify(hit: Hit, watch: Watch) -> Mention | None:
@@ -48,12 +26,16 @@ def classify(hit: Hit, watch: Watch) -> Mention | None:
         return None
     if as_key and (form := _structured(hit)):
         return Mention(hit, watch.server, form, form == "field", server_at=(hit.start, hit.end))
-    if hit.follows(r"[.$\\~=]|\$\{|(?<!\w)[/@]|\w/") and not _in_word_list(hit):
+    if hit.follows(r"[.$\\~=]|\$\{|(?<!\w)[/@]|\w/") and not in_word_list(hit):
         resource = as_key and hit.follows("@") and hit.precedes(r":\w+://")
         return Mention(hit, watch.server, "prose") if resource else None
     if as_key and (mention := _with_tool(hit, watch)):
         return mention
-    return Mention(hit, watch.server, "prose") if watch.whole and _in_prose(hit, watch, as_key) else None
+    return (
+        Mention(hit, watch.server, "prose")
+        if watch.whole and hit.page.kind != "source" and means_server(hit, watch)
+        else None
+    )
 
 
 def _with_tool_at(
@@ -132,99 +114,3 @@ def _with_tool(hit: Hit, watch: Watch) -> Mention | None:
 
 def _is_command_argument(hit: Hit) -> bool:
     return bool(hit.follows(r"\b(?:run|yarn|pnpm|make|just|task|rake|import|from|-m|pull|image:) "))
-
-
-def _in_word_list(hit: Hit) -> bool:
-    """`Serena/grep/read` is a choice of three, and no path."""
-    around = (
-        re.split(r"[^\w/.-]", hit.before)[-1] + hit.text + re.split(r"[^\w/.-]", hit.after)[0].rstrip(".")
-    )
-    return hit.text[:1].isupper() and bool(re.fullmatch(r"[\w-]+(?:/[\w-]+)+", around)) and not hit.code_span
-
-
-def _in_prose(hit: Hit, watch: Watch, as_key: bool) -> bool:
-    if hit.precedes(r"[/.:@(]\w|/|=|\s?=[^=]") and not _in_word_list(hit):
-        return False
-    if hit.glued_right and not hit.precedes(r"-(?:MCP|Server|Tools)|MCP"):
-        return False
-    if watch.fame == "shadowed" and not (as_key and hit.set_off):
-        return False
-    if _beside_mcp(hit, watch):
-        return True
-    if watch.fame in ("own", "shadowed") or (hit.code_span and not hit.set_off):
-        return False
-    whole_name = len("".join(words_of(hit.text))) == len("".join(words_of(watch.server)))
-    if _in_list_of_servers(hit):
-        return True
-    if watch.fame == "common" or not (whole_name or watch.fame == "unique"):
-        return (
-            as_key
-            and hit.set_off
-            and bool(hit.precedes(rf"{_CLOSING} {_SERVER_NOUN}"))
-            and _speaks_of_mcp(hit)
-        )
-    if " " in hit.text and hit.text.islower():
-        return bool(watch.tools and hit.follows(_CUE) and hit.precedes(rf" (?:to|for|when|{_SERVER_NOUN})\b"))
-    if hit.precedes(rf"{_CLOSING}(?:'s|’s)?{_SPACE}{_SERVER_NOUN}") or hit.follows(rf"{_SERVER_NOUN} [`*]+"):
-        return True
-    return watch.fame != "renamed" and _stands_alone(hit, watch)
-
-
-def _beside_mcp(hit: Hit, watch: Watch) -> bool:
-    """ "The Serena MCP", "MCP server `serena`", "the Serena and GitHub MCP servers", or a name with `mcp` in it."""
-    named = watch.fame != "common" or hit.set_off or hit.text[:1].isupper()
-    others = rf"(?:(?:, ?| ?/ ?|,? (?:and|or|&) ){_OPENING}[\w-]+{_CLOSING}){{1,4}}"
-    if re.search(r"\bMCP\b", hit.text):
-        return True
-    if hit.precedes(rf"{_CLOSING}(?:'s|’s|の|的)?{_SPACE}\(?{_MCP}"):
-        # "Fetch MCP settings" and "search MCP docs" start with a verb.
-        return (
-            named
-            or not hit.follows(r"(?:^|[.:;]|\bto|\bthen|\n\W*)\s*")
-            or bool(hit.precedes(r" MCP (?:server|tools)"))
-        )
-    if hit.precedes(rf"{_CLOSING}{others} MCP(?:s| servers| tools)\b"):
-        return named
-    if hit.follows(rf"\bMCP(?:[ -]{_SERVER_NOUN})?(?: (?:named|called|de|do))?:?{_SPACE}{_OPENING}"):
-        return named or bool(hit.precedes(rf" {_SERVER_NOUN}"))
-    return False
-
-
-def _in_list_of_servers(hit: Hit) -> bool:
-    """The subject of an item or row under "MCP servers", or one of the names after "MCP servers:"."""
-    if re.search(
-        rf"\bMCPs?(?: {_SERVER_NOUN})?\W{{0,3}}[:(](?:\W*[\w-]+\W*(?:,|\band|\bor|/))*\W*\Z", hit.sentence[0]
-    ):
-        return bool(hit.precedes(rf"{_CLOSING}(?:[,.;/)]| \(| and | or |[ \t]*(?:\n|\Z))"))
-    is_subject = re.fullmatch(rf"\s*(?:[-*+|]|\d+[.)]|#+)\s*{_OPENING}", hit.line_before) and hit.precedes(
-        rf"{_CLOSING}[ \t]*(?:[:|(—–\n]|- |\Z)"
-    )
-    titles = [title for _, title in hit.place.headings[-2 if hit.line_before.startswith("#") else -1 :]]
-    return bool(is_subject and re.search(r"\bMCPs?\b", " ".join([hit.lead_in, *titles])))
-
-
-def _speaks_of_mcp(hit: Hit) -> bool:
-    titles = [title for _, title in hit.place.headings]
-    return bool(re.search(r"(?i)\bmcp|\btools?\b", " ".join([*hit.paragraph, *titles])))
-
-
-def _stands_alone(hit: Hit, watch: Watch) -> bool:
-    """The name with no "MCP" or "server" beside it."""
-    if hit.precedes(rf"{_CLOSING}(?:'s)? {_OTHER_THING}") or hit.follows(
-        rf"(?:{_OTHER_THING}|[iI]nstall|[rR]un|npx|uvx):? {_OPENING}"
-    ):
-        return False
-    if hit.precedes(r"[`*]*\]\("):
-        return False
-    cued = bool(
-        hit.follows(_CUE + _OPENING)
-        or hit.precedes(rf"{_CLOSING} (?:is |isn't )?(?:not |un)?(?:available|connected)")
-    )
-    if not hit.in_prose or (hit.in_block and not hit.text[:1].isupper()):
-        return cued and hit.text[:1].isupper()
-    if watch.fame == "unique" or cued or hit.code_span:
-        return True
-    # A capital in the middle of a sentence makes a proper noun of it.
-    mid_sentence = bool(re.search(r"[^\W\d]", hit.sentence[0])) or hit.set_off
-    in_file = re.search(rf"(?i)mcp__{re.escape(hit.text)}|{re.escape(hit.text)}\W{{1,3}}MCP", hit.page.text)
-    return hit.text[:1].isupper() and mid_sentence and bool(in_file)

@@ -3,8 +3,7 @@
 import re
 
 from toolrot.references.page import Hit
-from toolrot.references.server_forms import name_pattern
-from toolrot.references.watch import Mention, Watch, Word, is_distinctive, words_of
+from toolrot.references.watch import Mention, Watch, Word, is_distinctive, name_pattern, words_of
 
 CALL_VERB = r"(?i:\b(?:call|calls|calling|invoke|run|use|using))(?: the)? "
 _PROGRAM_FENCES = r"py(?:thon)?|rust|go|java|c|cpp|ruby|sql|diff"
@@ -42,7 +41,7 @@ def classify(hit: Hit, watch: Watch, word: Word) -> Mention | None:
         hit.precedes(r"""["']?\s?[:=][^=]""") and hit.in_block
     ):
         # Program text has functions and keys of its own.
-        counts, as_code = word.listed or _tied((hit.page.text,), watch), False
+        counts, as_code = word.listed or _tied((hit.before, hit.after), watch), False
     else:
         # Two hyphenated words can be plain English.
         english = re.fullmatch(r"[a-z]+[- ][a-z]+", hit.text) and not (as_code or hit.set_off)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from typing import Literal, NamedTuple
 
 from toolrot.clients import spelling
@@ -89,3 +90,11 @@ def stem(server: str) -> str:
 def is_distinctive(name: str) -> bool:
     """Whether a tool name is unlikely to be an ordinary word."""
     return bool(re.search(r"[A-Za-z0-9][-_. ]+[A-Za-z0-9]|[a-z][A-Z]", name)) or len(name) > 14
+
+
+@cache
+def name_pattern(server: str) -> re.Pattern[str]:
+    """The server's name in any letter case and with any separator, without `mcp`, or as VS Code cuts it."""
+    forms = (r"(?:\\?[-_. /])?".join(map(re.escape, words_of(name))) for name in (server, stem(server)))
+    cut = re.escape(spelling.vscode(server)) + "(?=_)"
+    return re.compile("|".join(filter(None, [re.escape(server), *forms, cut])), re.IGNORECASE)

@@ -33,9 +33,11 @@ class Place(NamedTuple):
 def places(text: str, offsets: Iterable[int]) -> dict[int, Place]:
     """The place of each offset. Offsets that the parser drops, or has no time for, are left out."""
     marks = sorted(set(offsets))
+    # Nothing after the last tag's paragraph can change what surrounds it.
+    end = text.find("\n\n", marks[-1]) if marks else 0
+    text = text[: end if end >= 0 else None].replace(_OPEN, "?")
     if not marks or len(text) > MAX_CHARACTERS:
         return {}
-    text = text.replace(_OPEN, "?")
     pieces = [text[: marks[0]]]
     for mark, following in zip(marks, [*marks[1:], len(text)], strict=True):
         pieces += [f"{_OPEN}{mark}{_CLOSE}", text[mark:following]]

@@ -1,0 +1,38 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+
+.PHONY: demo test test-install test-clients bench docs
+
+demo: $(VENV)/.runtime
+	@$(BIN)/python examples/demo.py
+
+test: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest
+
+# Needs the package indexes: installs from a wheel, from a git URL and through pre-commit.
+test-install: $(VENV)/.dev
+	$(BIN)/pytest -m network
+
+# Needs npm and Linux: runs the real Claude Code and Codex CLIs, cut off from the network.
+test-clients: $(VENV)/.dev
+	sh tests/clients/run.sh $(BIN)
+
+bench: $(VENV)/.runtime
+	$(BIN)/python benchmarks/run.py
+
+docs: $(VENV)/.runtime
+	$(BIN)/python docs/make_rules.py
+
+$(VENV)/.runtime: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet -e .
+	@touch $@
+
+$(VENV)/.dev: $(VENV)/.runtime
+	$(BIN)/python -m pip install --quiet -e ".[dev,lock]"
+	@touch $@
