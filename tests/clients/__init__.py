@@ -1,0 +1,1 @@
+"""Tests against the real Claude Code and Codex CLIs. Start them with `make test-clients`."""
