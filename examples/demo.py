@@ -28,10 +28,7 @@ def main() -> int:
             del config[table][SERVER]
             path.write_text(syntax.dumps(config), "utf-8")
 
-        print(
-            f"Removed `{SERVER}` from the example's configs, and touched no doc.\n\n$ toolrot check",
-            flush=True,
-        )
+        print(f"Removed `{SERVER}` from the example's configs, and touched no doc.\n\n$ toolrot check", flush=True)
         found = subprocess.run([sys.executable, "-m", "toolrot", "check"], cwd=repo, env=env, check=False)
     return 0 if found.returncode == 1 else 1
 

@@ -31,9 +31,7 @@ def audit(*names: str, tools: Sequence[str] = (), root: _Path = ".", config: _Pa
     return _audit.audit(_project(root, config), [_audit.parse_name(name, tools) for name in names])
 
 
-def review(
-    reply: str, *, transcript: _Path | None = None, root: _Path = ".", config: _Path | None = None
-) -> Report:
+def review(reply: str, *, transcript: _Path | None = None, root: _Path = ".", config: _Path | None = None) -> Report:
     """`toolrot review`, on a reviewer's reply or on the text of a client's JSON output."""
     stream = io.BytesIO(reply.encode("utf-8", "replace"))
     return _review.review(_project(root, config), ["-"], _absolute(transcript), stream, Selection())

@@ -34,9 +34,7 @@ def _argument(word: str, previous: str) -> str:
         return HIDDEN
     if re.match(r"[a-z+]+://", word):
         return url(word)
-    if option := re.fullmatch(
-        r"(--[a-z][a-z\d]*(?:-[a-z]+)*|--[a-z]+[A-Z][a-z]+|-[a-zA-Z])(?:=(.*))?", word, re.S
-    ):
+    if option := re.fullmatch(r"(--[a-z][a-z\d]*(?:-[a-z]+)*|--[a-z]+[A-Z][a-z]+|-[a-zA-Z])(?:=(.*))?", word, re.S):
         return word if option[2] is None else f"{option[1]}={_argument(option[2], option[1])}"
     if assignment := re.match(r"([A-Z][A-Z_]*)=[^=]", word):
         return f"{assignment[1]}={HIDDEN}"
@@ -66,21 +64,15 @@ def url(text: str) -> str:
         return text if re.fullmatch(r"\$\{\w+\}(?:/mcp)?", text) else HIDDEN
     scheme, user, host, path, query = match.groups()
     if user and re.search(r"[/?#]", user):
-        return (
-            scheme + HIDDEN
-        )  # The `@` may be part of a password or of a token, so no part is surely the host.
+        return scheme + HIDDEN  # The `@` may be part of a password or of a token, so no part is surely the host.
     segments = (part if re.fullmatch(rf"{_WORDS}|\$\{{\w+\}}|", part) else HIDDEN for part in path.split("/"))
-    return (
-        scheme + (f"{HIDDEN}@" if user else "") + host + "/".join(segments) + (f"?{HIDDEN}" if query else "")
-    )
+    return scheme + (f"{HIDDEN}@" if user else "") + host + "/".join(segments) + (f"?{HIDDEN}" if query else "")
 
 
 def holds_settings(text: str) -> bool:
     """Whether `text` has a key whose value is, or holds, an environment, headers, arguments or a URL."""
     keys = r"env|environment|\w*headers|args|\w*url|command|oauth"
-    return bool(
-        re.search(rf"""(?i)(?:^[ \t-]*|["'{{,.\[]\s*)(?:{keys})\\?["']?\s*[:=.\]]""", text, re.MULTILINE)
-    )
+    return bool(re.search(rf"""(?i)(?:^[ \t-]*|["'{{,.\[]\s*)(?:{keys})\\?["']?\s*[:=.\]]""", text, re.MULTILINE))
 
 
 def line(text: str) -> str:

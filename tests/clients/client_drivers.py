@@ -71,9 +71,7 @@ class Codex:
 
     def run(self, box: Sandbox, url: str, hooks: dict, agent: str, *, graph: bool) -> CompletedProcess[str]:
         provider = f'name = "stub"\nbase_url = "{url}/v1"\nenv_key = "STUB_KEY"\nwire_api = "responses"\n'
-        box.write(
-            "~/.codex/config.toml", f'model_provider = "stub"\n[model_providers.stub]\n{provider}{box.trust}'
-        )
+        box.write("~/.codex/config.toml", f'model_provider = "stub"\n[model_providers.stub]\n{provider}{box.trust}')
         box.write(".codex/hooks.json", json.dumps(hooks))
         box.write(
             f".codex/agents/{agent}.toml",

@@ -126,9 +126,7 @@ def _stdio_keys(rng: Random) -> dict:
         "command": rng.choice(("npx", "uvx", "./bin/my server", "${RUNNER}")),
         "args": rng.choices(TEXTS, k=rng.randint(0, 3)),
         "env": _table(rng, VARIABLES),
-        "env_vars": [
-            rng.choice((name, name, {"name": name}, {"name": name, "source": "local"})) for name in names
-        ],
+        "env_vars": [rng.choice((name, name, {"name": name}, {"name": name, "source": "local"})) for name in names],
         "cwd": rng.choice((".", "tools/mcp", "/srv/mcp", "../up", "~/mcp")),
     }
 
@@ -152,9 +150,7 @@ def _server(rng: Random) -> dict:
 def _overlay(rng: Random, base: dict) -> dict:
     keys = _stdio_keys(rng) if "command" in base else _http_keys(rng)
     alone = [{key: value} for key, value in keys.items()]
-    return rng.choice(
-        [{"enabled": False}, {"enabled": True}, {"disabled": True}, _some(rng, 0.6, **keys), *alone]
-    )
+    return rng.choice([{"enabled": False}, {"enabled": True}, {"disabled": True}, _some(rng, 0.6, **keys), *alone])
 
 
 def _misspelled(rng: Random) -> str:

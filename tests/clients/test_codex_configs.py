@@ -73,4 +73,5 @@ def from_codex(row: dict) -> dict:
 
 
 def literal(text: str) -> Value:
-    return (text,) if text else ()
+    """Codex keeps a CRLF file's line ends inside a multi-line string. toolrot reads every file as if saved with LF."""
+    return (text.replace("\r\n", "\n"),) if text else ()

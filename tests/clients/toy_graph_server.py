@@ -23,7 +23,5 @@ if __name__ == "__main__":
     for request in map(json.loads, sys.stdin):
         if "id" in request:
             result = RESULTS.get(request["method"])
-            answer = (
-                {"result": result} if result else {"error": {"code": -32601, "message": "unknown method"}}
-            )
+            answer = {"result": result} if result else {"error": {"code": -32601, "message": "unknown method"}}
             print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **answer}), flush=True)

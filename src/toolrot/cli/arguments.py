@@ -1,5 +1,6 @@
 """The command line."""
 
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from typing import NoReturn
@@ -32,14 +33,14 @@ def parse(argv: Sequence[str]) -> Namespace:
         if name in argv[:1]:
             add_arguments(command)
             return command.parse_intermixed_args(argv[1:], Namespace(command=name))
+    if not argv:
+        parser.print_help(sys.stderr)
     return parser.parse_args(argv)
 
 
 def _check(parser: ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", metavar="PATH", help="report only on these files and folders")
-    parser.add_argument(
-        "--since", metavar="REF", help="treat removals since the merge base with REF as errors"
-    )
+    parser.add_argument("--since", metavar="REF", help="treat removals since the merge base with REF as errors")
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
     parser.add_argument("--tracked", action="store_true", help="leave out files that git does not track")
     baseline = parser.add_mutually_exclusive_group()
@@ -61,9 +62,7 @@ def _audit(parser: ArgumentParser) -> None:
 
 def _drift(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", metavar="FILE", help="client configs; the first is the reference")
-    parser.add_argument(
-        "--subset", action="store_true", help="let later configs hold more servers than the first"
-    )
+    parser.add_argument("--subset", action="store_true", help="let later configs hold more servers than the first")
     _codex(parser)
     _reporting(parser)
 
@@ -77,9 +76,7 @@ def _review(parser: ArgumentParser) -> None:
 
 
 def _hook(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--always", action="store_true", help="on Stop, judge a reply with no RESULT block too"
-    )
+    parser.add_argument("--always", action="store_true", help="on Stop, judge a reply with no RESULT block too")
     _config(parser)
 
 
@@ -89,9 +86,7 @@ def _lock(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--from", dest="saved", action="append", type=_pair, default=[], metavar="SERVER=FILE", help=saved
     )
-    parser.add_argument(
-        "--check", action="store_true", help="write nothing, and exit 1 if the lock is out of date"
-    )
+    parser.add_argument("--check", action="store_true", help="write nothing, and exit 1 if the lock is out of date")
     parser.add_argument(
         "--timeout", type=_seconds, default=60.0, metavar="SECONDS", help="for each server (default 60)"
     )
@@ -116,15 +111,11 @@ def _codex(parser: ArgumentParser) -> None:
 
 def _fixing(parser: ArgumentParser) -> None:
     parser.add_argument("--fix", action="store_true", help="rewrite exact mentions of what was renamed")
-    parser.add_argument(
-        "--diff", action="store_true", help="print what --fix would change, and write nothing"
-    )
+    parser.add_argument("--diff", action="store_true", help="print what --fix would change, and write nothing")
 
 
 def _reporting(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--format", choices=FORMATS, default="text", help="the report's format (default text)"
-    )
+    parser.add_argument("--format", choices=FORMATS, default="text", help="the report's format (default text)")
     _listed(parser, "--select", "RULES", "run only these rules")
     _listed(parser, "--ignore", "RULES", "leave out these rules")
     _config(parser)

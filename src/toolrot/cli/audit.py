@@ -15,9 +15,7 @@ from toolrot.workspace.root import Workspace
 
 
 def run(arguments: Namespace) -> int:
-    workspaces = {
-        (workspace := Workspace(Path(name).expanduser())).root: workspace for name in arguments.repo or ["."]
-    }
+    workspaces = {(workspace := Workspace(Path(name).expanduser())).root: workspace for name in arguments.repo or ["."]}
     common = os.path.commonpath(list(workspaces)) if len(workspaces) > 1 else None
     reports: dict[str, Report] = {}
     for root, workspace in workspaces.items():
@@ -35,9 +33,7 @@ def _audit_one(arguments: Namespace, workspace: Workspace, prefix: str, *, home:
     def run_once() -> Report:
         selection = Selection(arguments.select, arguments.ignore)
         with progress_bar() as progress:
-            return audit(
-                Project(workspace, config), audited, home=home, selection=selection, progress=progress
-            )
+            return audit(Project(workspace, config), audited, home=home, selection=selection, progress=progress)
 
     return run_with_fixes(arguments, workspace, run_once, prefix)
 
@@ -46,11 +42,7 @@ def _merged(reports: dict[str, Report]) -> Report:
     """One report, with each path under its repository's folder and each home file once."""
 
     def gather(field: str) -> tuple[Finding, ...]:
-        found = [
-            _prefixed(finding, prefix)
-            for prefix, report in reports.items()
-            for finding in getattr(report, field)
-        ]
+        found = [_prefixed(finding, prefix) for prefix, report in reports.items() for finding in getattr(report, field)]
         unique = {(finding.span, finding.rule): finding for finding in found}.values()
         return tuple(sorted(unique, key=lambda finding: (is_personal(finding.path), finding.span)))
 
@@ -64,9 +56,7 @@ def _merged(reports: dict[str, Report]) -> Report:
         gather("historical"),
         tuple(dict.fromkeys(skipped)),
         sum(report.files_checked for report in reports.values()),
-        tuple(
-            f"{prefix[:-1]}: {note}" if prefix else note for prefix, r in reports.items() for note in r.notes
-        ),
+        tuple(f"{prefix[:-1]}: {note}" if prefix else note for prefix, r in reports.items() for note in r.notes),
     )
 
 

@@ -17,9 +17,7 @@ from toolrot.workspace.root import Workspace
 def run(arguments: Namespace) -> int:
     workspace, selection = Workspace(Path.cwd()), Selection(arguments.select, arguments.ignore)
     accepted = (
-        None
-        if arguments.baseline is None
-        else baseline.read(workspace.require(workspace.argument(arguments.baseline)))
+        None if arguments.baseline is None else baseline.read(workspace.require(workspace.argument(arguments.baseline)))
     )
 
     def run_once() -> Report:

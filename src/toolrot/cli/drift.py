@@ -14,7 +14,5 @@ def run(arguments: Namespace) -> int:
     project = Project(Workspace(Path.cwd()), arguments.config)
     found = drift(project, arguments.files, arguments.codex, subset=arguments.subset)
     report = conclude(project, found.results, Selection(arguments.select, arguments.ignore))
-    print_report(
-        report._replace(matrix=found.matrix, notes=found.notes, files_checked=found.files), arguments.format
-    )
+    print_report(report._replace(matrix=found.matrix, notes=found.notes, files_checked=found.files), arguments.format)
     return int(bool(report.findings))

@@ -9,9 +9,7 @@ from toolrot.report.text import safe
 from toolrot.workspace.root import Workspace
 
 
-def run_with_fixes(
-    arguments: Namespace, workspace: Workspace, run: Callable[[], Report], prefix: str = ""
-) -> Report:
+def run_with_fixes(arguments: Namespace, workspace: Workspace, run: Callable[[], Report], prefix: str = "") -> Report:
     """The report of what remains."""
     report = run()
     if not (arguments.fix or arguments.diff):

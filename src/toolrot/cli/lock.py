@@ -17,13 +17,7 @@ def run(arguments: Namespace) -> int:
     with progress_bar(after=0) as progress:
         saved, write = dict(arguments.saved), not arguments.check
         outcome = refresh(
-            project,
-            arguments.servers,
-            saved,
-            write=write,
-            timeout=arguments.timeout,
-            say=say,
-            progress=progress,
+            project, arguments.servers, saved, write=write, timeout=arguments.timeout, say=say, progress=progress
         )
     for line in outcome.lines:
         print(safe(line), flush=True)

@@ -18,9 +18,7 @@ def run() -> NoReturn:
     gc.set_threshold(100_000)  # Start-up makes many objects and no garbage.
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
-            reconfigure(
-                errors="replace", **({} if stream.isatty() else {"encoding": "utf-8", "newline": "\n"})
-            )
+            reconfigure(errors="replace", **({} if stream.isatty() else {"encoding": "utf-8", "newline": "\n"}))
     sys.exit(main(sys.argv[1:]))
 
 
@@ -48,8 +46,6 @@ def main(argv: Sequence[str]) -> int:
         if os.environ.get("TOOLROT_DEBUG"):
             raise
         # The exception's own text may quote a config, so only its type is shown.
-        say(
-            f"toolrot: internal error ({type(error).__name__}); please report it, with TOOLROT_DEBUG=1 for details"
-        )
+        say(f"toolrot: internal error ({type(error).__name__}); please report it, with TOOLROT_DEBUG=1 for details")
         return could_not_run
     return code

@@ -35,11 +35,7 @@ class _Bar(Progress):
             from rich import progress
             from rich.console import Console
 
-            columns = (
-                progress.TextColumn("{task.description}"),
-                progress.BarColumn(),
-                progress.MofNCompleteColumn(),
-            )
+            columns = (progress.TextColumn("{task.description}"), progress.BarColumn(), progress.MofNCompleteColumn())
             self.display = progress.Progress(
                 *columns, progress.TimeElapsedColumn(), console=Console(stderr=True), transient=True
             )

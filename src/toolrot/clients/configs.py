@@ -36,9 +36,7 @@ def read_config(client: Client, source: Source, scope: str = "", *, plugin: bool
         if plugin:
             table = ()
         elif source.path.endswith("mcp.json"):
-            problem = _invalid(
-                tree.span(), "Claude Code loads nothing from this file: it has no `mcpServers` key"
-            )
+            problem = _invalid(tree.span(), "Claude Code loads nothing from this file: it has no `mcpServers` key")
             # `{}` is rejected too, but there is no doubt about which servers it holds.
             return ConfigFile(client, source, None if tree.value else tree, table, (problem,), scope)
     return ConfigFile(client, source, tree, table, problems, scope)
@@ -70,9 +68,7 @@ def stack(client: Client, files: Sequence[ConfigFile], *, complete: bool = False
         layers = layers if client.deep_merge else layers[-1:]
         locate = partial(_locate, layers, name)
         try:
-            servers[name] = read_entry(
-                client, name, reduce(merge, (entries(f)[name] for f in layers)), locate
-            )
+            servers[name] = read_entry(client, name, reduce(merge, (entries(f)[name] for f in layers)), locate)
         except EntryError as error:
             if isinstance(error, NoTransportError) and client.deep_merge and not complete:
                 overlays.add(name)
@@ -101,9 +97,7 @@ def _misplaced(client: Client, tree: Tree) -> Iterator[Finding]:
         for name, entry in as_dict(tree.get(*table)).items():
             looks_like_server = {"command", "url"} & as_dict(entry).keys()
             if table[0] != client.table and looks_like_server and name not in as_dict(tree.get(client.table)):
-                message = (
-                    f"{client.name} ignores `{name}`: it is under `{'.'.join(table)}`, not `{client.table}`"
-                )
+                message = f"{client.name} ignores `{name}`: it is under `{'.'.join(table)}`, not `{client.table}`"
                 yield _invalid(tree.span(*table, name), message, name)
 
 

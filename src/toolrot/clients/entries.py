@@ -5,22 +5,30 @@ from typing import Any
 
 from toolrot.clients.model import Client, Server
 from toolrot.clients.registry import CLAUDE, CODEX
-from toolrot.clients.values import Value, Var
+from toolrot.clients.values import Value, Var, render
 from toolrot.model import Span
-from toolrot.syntax.tree import as_list
 
 _RESERVED = ("workspace", "claude-in-chrome", "computer-use", "Claude Preview", "Claude Browser")
 _CODEX_STDIO_KEYS = ("args", "env", "env_vars", "cwd")
 _CODEX_HTTP_KEYS = ("url", "bearer_token_env_var", "http_headers", "env_http_headers", "http_headers_helper")
-_CODEX_NUMBERS = ("startup_timeout_sec", "startup_timeout_ms", "tool_timeout_sec")
-_FILTER_KEYS = (
-    "disabledTools",
-    "includeTools",
-    "excludeTools",
-    "allowedTools",
-    "enabled_tools",
-    "disabled_tools",
-)
+_Test = tuple[Callable[[Any], bool], str]
+_SECONDS: _Test = (lambda value: type(value) in (int, float) and value >= 0, "a number that is not negative")
+_BOOLEAN: _Test = (lambda value: isinstance(value, bool), "true or false")
+_CODEX_VALUES: dict[str, _Test] = {
+    "bearer_token": (lambda _: False, "replaced by `bearer_token_env_var`"),
+    "env_vars": (lambda value: isinstance(value, list) and all(map(_is_env_var, value)), "a list of names"),
+    "startup_timeout_sec": _SECONDS,
+    "startup_timeout_ms": (lambda value: type(value) is int and value >= 0, "a whole number that is not negative"),
+    "tool_timeout_sec": _SECONDS,
+    "required": _BOOLEAN,
+    "supports_parallel_tool_calls": _BOOLEAN,
+    "tools": (lambda value: isinstance(value, dict), "a table; the allow list is `enabled_tools`"),
+    "default_tools_approval_mode": (
+        lambda value: value in ("auto", "prompt", "writes", "approve"),
+        "auto, prompt, writes or approve",
+    ),
+}
+_FILTER_KEYS = ("disabledTools", "includeTools", "excludeTools", "allowedTools", "enabled_tools", "disabled_tools")
 
 
 class EntryError(Exception):
@@ -42,9 +50,7 @@ def read_entry(client: Client, name: str, raw: Any, locate: Callable[..., Span])
         raise EntryError("its name is reserved")
     entry = _Entry(client, raw)
     allow, deny = entry.strings(client.allow_key), entry.strings(client.deny_key)
-    switch = next(
-        (key for key, off in (("enabled", False), ("disabled", True)) if entry.switch(key) is off), None
-    )
+    switch = next((key for key, off in (("enabled", False), ("disabled", True)) if entry.switch(key) is off), None)
     server = Server(
         name,
         client,
@@ -139,30 +145,25 @@ class _Entry:
 
 def _with_codex_keys(server: Server, entry: _Entry) -> Server:
     """Codex has no variables. It has keys that name a variable instead."""
-    _check_codex(server, entry.raw)
-    items = entry.raw.get("env_vars", [])
-    names = [item.get("name") if isinstance(item, dict) else item for item in as_list(items)]
-    if not isinstance(items, list) or not all(isinstance(name, str) for name in names):
-        raise EntryError("`env_vars` must be a list of names", "env_vars")
-    env: dict[str, Value] = {str(name): (Var(str(name)),) for name in names}
+    own, foreign = ("command", _CODEX_HTTP_KEYS) if server.transport == "stdio" else ("url", _CODEX_STDIO_KEYS)
+    if clash := next((key for key in foreign if key in entry.raw), None):
+        raise EntryError(f"`{clash}` cannot be used with `{own}`", clash)
+    for key, (is_valid, expected) in _CODEX_VALUES.items():
+        if key in entry.raw and not is_valid(entry.raw[key]):
+            raise EntryError(f"`{key}` must be {expected}", key)
+    entry.strings("scopes")
+    names = (item if isinstance(item, str) else item["name"] for item in entry.raw.get("env_vars", ()))
+    env: dict[str, Value] = {name: (Var(name),) for name in names}
     headers: dict[str, Value] = {
-        header: (Var(entry.raw["env_http_headers"][header]),) for header in entry.mapping("env_http_headers")
+        name: (Var(render(value)),) for name, value in entry.mapping("env_http_headers").items()
     }
     if token := entry.text("bearer_token_env_var"):
         headers["Authorization"] = ("Bearer ", Var(token))
     return server._replace(env={**env, **server.env}, headers={**server.headers, **headers})
 
 
-def _check_codex(server: Server, raw: dict[str, Any]) -> None:
-    own, foreign = (
-        ("command", _CODEX_HTTP_KEYS) if server.transport == "stdio" else ("url", _CODEX_STDIO_KEYS)
-    )
-    if clash := next((key for key in foreign if key in raw), None):
-        raise EntryError(f"`{clash}` cannot be used with `{own}`", clash)
-    if "bearer_token" in raw:
-        raise EntryError("`bearer_token` is not accepted; use `bearer_token_env_var`", "bearer_token")
-    for key in _CODEX_NUMBERS:
-        if type(value := raw.get(key, 0)) not in (int, float) or value < 0:
-            raise EntryError(f"`{key}` must be a number that is not negative", key)
-    if not isinstance(raw.get("required", False), bool):
-        raise EntryError("`required` must be true or false", "required")
+def _is_env_var(item: Any) -> bool:
+    if not isinstance(item, dict):
+        return isinstance(item, str)
+    known = item.keys() <= {"name", "source"} and item.get("source", "local") in ("local", "remote")
+    return known and isinstance(item.get("name"), str)

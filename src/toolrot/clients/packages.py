@@ -10,7 +10,9 @@ _RUNNERS = ("npx", "bunx", "pnpx", "uvx")
 _RUNNING_VERBS = {"pnpm": "dlx", "yarn": "dlx", "npm": "exec", "bun": "x", "pipx": "run", "uv": "tool"}
 _RUNNING_VERBS |= {"docker": "run", "podman": "run"}
 # Words before the package that take no value.
-_SWITCH = r"run|--|-[yqit]+|--(?:yes|quiet|silent|interactive|rm|init|bun|no-[a-z-]+|isolated|refresh|offline|read-only)"
+_SWITCH = (
+    r"run|--|-[yqit]+|--(?:yes|quiet|silent|interactive|rm|init|bun|no-[a-z-]+|isolated|refresh|offline|read-only)"
+)
 _PACKAGE_OPTIONS = ("--from", "--package", "--spec")
 
 

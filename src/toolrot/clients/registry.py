@@ -15,8 +15,7 @@ CLAUDE = Client(
     verified=True,
     instructions=("CLAUDE.md", "CLAUDE.local.md", ".claude"),
     home_instructions=tuple(
-        f"~/.claude/{name}"
-        for name in ("CLAUDE.md", "settings.json", "rules", "commands", "agents", "skills")
+        f"~/.claude/{name}" for name in ("CLAUDE.md", "settings.json", "rules", "commands", "agents", "skills")
     ),
 )
 CODEX = Client(
@@ -106,9 +105,7 @@ CLIENTS = (
         command_is_list=True,
         honours=("enabled",),
         instructions=(".opencode",),
-        home_instructions=tuple(
-            f"~/.config/opencode/{name}" for name in ("AGENTS.md", "agents", "commands", "skills")
-        ),
+        home_instructions=tuple(f"~/.config/opencode/{name}" for name in ("AGENTS.md", "agents", "commands", "skills")),
     ),
     Client(
         id="windsurf",
@@ -135,9 +132,7 @@ CLIENTS = (
 
 #: A Claude Code plugin's manifest, which may hold servers too.
 PLUGIN_MANIFEST = ".claude-plugin/plugin.json"
-PROJECT_FILES = {name: client for client in CLIENTS for name in client.project_files} | {
-    PLUGIN_MANIFEST: CLAUDE
-}
+PROJECT_FILES = {name: client for client in CLIENTS for name in client.project_files} | {PLUGIN_MANIFEST: CLAUDE}
 _ENDINGS = tuple(f"/{name}" for name in PROJECT_FILES)
 
 

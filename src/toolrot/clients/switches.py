@@ -29,14 +29,10 @@ def load_view(
 
 def _claude(server: Server, view: View, settings: Sequence[Section]) -> Server:
     name, spelled = server.name, spelling.claude(server.name)
-    rejected = (
-        span for item, span in _items(settings, "disabledMcpjsonServers") if spelling.claude(item) == spelled
-    )
+    rejected = (span for item, span in _items(settings, "disabledMcpjsonServers") if spelling.claude(item) == spelled)
     if server.span.path.endswith("mcp.json") and (span := next(rejected, None)):
         # With the project's entry rejected, the user's own entry of that name takes over.
-        personal = [
-            file for file in view.files if not file.path.endswith("mcp.json") and name in entries(file)
-        ]
+        personal = [file for file in view.files if not file.path.endswith("mcp.json") and name in entries(file)]
         server = stack(CLAUDE, personal).servers.get(name) or server._replace(off=span)
     off = [span for item, span in _items(settings, "disabledMcpServers") if item == name]
     for tree, path in settings:
@@ -83,8 +79,7 @@ def hides(server: Server, tool: str) -> bool:
 
     def listed(items: tuple[str, ...]) -> bool:
         return any(
-            fnmatchcase(name, "*".join(map(spelling.codex, item.split("*") if globs else [item])))
-            for item in items
+            fnmatchcase(name, "*".join(map(spelling.codex, item.split("*") if globs else [item]))) for item in items
         )
 
     return listed(server.deny) or (server.allow is not None and not listed(server.allow))

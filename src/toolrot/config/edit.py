@@ -23,9 +23,7 @@ def add_retirement(source: Source, entry: dict[str, Any]) -> str | None:
         intact = False
     if not intact:
         line = yaml.dumps(entry, flow=True).strip()
-        raise ToolrotError(
-            f"{source.path}: its layout cannot be extended safely; add this under `retired`: {line}"
-        )
+        raise ToolrotError(f"{source.path}: its layout cannot be extended safely; add this under `retired`: {line}")
     return text
 
 
@@ -36,9 +34,7 @@ def _spliced(tree: Tree, entry: dict[str, Any]) -> str:
     if not key:
         return text + yaml.dumps({"retired": [entry]})
     # The section runs over indented lines and list items, and over comments that more of those follow.
-    section = re.compile(r".*\n(?:(?:[ \t]*(?:#.*)?\n)*(?:[ \t]+[^\s#]|-[ \n]|\]).*\n)*").match(
-        text, key.end()
-    )
+    section = re.compile(r".*\n(?:(?:[ \t]*(?:#.*)?\n)*(?:[ \t]+[^\s#]|-[ \n]|\]).*\n)*").match(text, key.end())
     assert section is not None
     body = section[0]
     bare = re.sub(r"""("[^"\n]*"|'[^'\n]*')|(?<!\S)#.*""", lambda m: m[1] or " " * len(m[0]), body)

@@ -36,10 +36,7 @@ def load_settings(workspace: Workspace, given: str | None = None) -> Settings:
 
 def server_packs() -> list[Source]:
     """The built-in server packs, not yet parsed."""
-    return [
-        files.require_source(p, f"rules/servers/{p.name}")
-        for p in sorted(RULES_FOLDER.glob("servers/*.yaml"))
-    ]
+    return [files.require_source(p, f"rules/servers/{p.name}") for p in sorted(RULES_FOLDER.glob("servers/*.yaml"))]
 
 
 def parse_pack(source: Source) -> Tree:
@@ -67,10 +64,7 @@ def _unusable(value: Any, path: KeyPath, blamed: set[KeyPath]) -> Iterator[tuple
         case _, dict() | list():
             for key in value if isinstance(value, dict) else range(len(value)):
                 yield from _unusable(value[key], (*path, key), blamed)
-        case (
-            (("include" | "exclude" | "history", _) | ("review", "outputs", _) | ("roles", _, "prompts", _)),
-            str(),
-        ):
+        case ((("include" | "exclude" | "history", _) | ("review", "outputs", _) | ("roles", _, "prompts", _)), str()):
             try:
                 globs.matcher([value])
             except ValueError:

@@ -70,9 +70,7 @@ def _explain(error: Any, path: KeyPath) -> Iterator[tuple[KeyPath, str]]:
             for key in error.instance.keys() - known:
                 yield (*path, key), f"{where}unknown key `{key}`; {suggest(key, known)}"
         case "required":
-            yield from (
-                (path, f"{where}expected the key `{key}`") for key in wanted if key not in error.instance
-            )
+            yield from ((path, f"{where}expected the key `{key}`") for key in wanted if key not in error.instance)
         case "type":
             found = _TYPE_NAMES.get(type(error.instance), "nothing")
             yield path, f"{where}expected {_TYPE_NAMES[_TYPES[wanted]]}, found {found}"

@@ -67,9 +67,7 @@ class Settings:
     @property
     def retired(self) -> list[Retirement]:
         return [
-            Retirement(
-                origin="declared", evidence=Related(tree.span("retired", n), "retired here"), **_frozen(entry)
-            )
+            Retirement(origin="declared", evidence=Related(tree.span("retired", n), "retired here"), **_frozen(entry))
             for tree in self._trees
             for n, entry in enumerate(tree.get("retired") or ())
         ]

@@ -64,17 +64,13 @@ def audit(
     docs = Docs(project, survey, known, only=lambda item: (item.server, item.tool) in asked)
     found = [*docs.findings(lambda _: True, progress), *config_half(configs, docs.retirements)]
     results: list[Finding | Skip] = [f for f in found if {(f.server, None), (f.server, f.tool)} & asked]
-    results += [
-        Skip("configs", f"{p.span}: {p.message}") for file in configs if not file.tree for p in file.problems
-    ]
+    results += [Skip("configs", f"{p.span}: {p.message}") for file in configs if not file.tree for p in file.problems]
     if not survey.kinds and not results:
         raise ToolrotError(f"nothing to audit: no doc, prompt or client config in {project.workspace.root}")
     report = conclude(project, results, selection)
     # The names were given, so the audit needs no history.
     skipped = tuple(skip for skip in report.skipped if skip.check != "history")
-    return report._replace(
-        files_checked=len({*survey.kinds, *(file.path for file in configs)}), skipped=skipped
-    )
+    return report._replace(files_checked=len({*survey.kinds, *(file.path for file in configs)}), skipped=skipped)
 
 
 def _with_package(item: Retirement, configs: Sequence[ConfigFile]) -> Retirement:
@@ -94,9 +90,7 @@ def _home_instructions(project: Project, taken: Container[str]) -> Iterator[tupl
         seen.add(real)
         if os.path.isdir(real):
             pending += (
-                walk(path, project.paths.vendored, project.skipped)
-                if not workspace.home.is_relative_to(real)
-                else ()
+                walk(path, project.paths.vendored, project.skipped) if not workspace.home.is_relative_to(real) else ()
             )
         elif os.path.isfile(real) and (kind := project.paths.kind(path.name)):
             yield workspace.shown(path), kind

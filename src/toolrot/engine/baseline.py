@@ -17,20 +17,14 @@ VERSION = 1
 
 
 def write(report: Report, path: Path, shown: str) -> None:
-    if (
-        path.is_file()
-        and (text := files.require_source(path, shown).text).strip()
-        and BASELINE_KEY not in text
-    ):
+    if path.is_file() and (text := files.require_source(path, shown).text).strip() and BASELINE_KEY not in text:
         raise ToolrotError(f"{shown}: not written, because it exists and is no toolrot baseline")
     entries = [
         {"rule": f.rule, "path": f.path, "server": f.server, "tool": f.tool, "fingerprint": f.fingerprint}
         for f in sorted(report.findings, key=lambda finding: (finding.path, finding.fingerprint))
     ]
     rows = ",\n".join(f"    {json.dumps(entry)}" for entry in entries)
-    files.write_atomically(
-        path, f'{{\n  "{BASELINE_KEY}": {VERSION},\n  "findings": [\n{rows}\n  ]\n}}\n'.encode()
-    )
+    files.write_atomically(path, f'{{\n  "{BASELINE_KEY}": {VERSION},\n  "findings": [\n{rows}\n  ]\n}}\n'.encode())
 
 
 def read(source: Source) -> list[dict[str, Any]]:

@@ -41,10 +41,7 @@ def check(
             kinds.setdefault(name, project.paths.kind(name) or "doc")
     survey = Survey(project, kinds, progress)
     docs = Docs(
-        project,
-        survey,
-        [*settings.retired, *retirements_from_git(project, since)],
-        needles=tools.needles(project),
+        project, survey, [*settings.retired, *retirements_from_git(project, since)], needles=tools.needles(project)
     )
     tools.schedule(docs, project_views(project), enabled)
     results = [
@@ -70,9 +67,7 @@ def scope_of(project: Project, paths: Sequence[str]) -> Callable[[str], bool]:
         if not os.path.exists(location):
             raise ToolrotError(f"{path}: no such file or folder")
         if os.path.isdir(location) and is_personal(workspace.shown(location)):
-            raise ToolrotError(
-                f"{path}: this folder is outside the project at {workspace.root}; run toolrot there"
-            )
+            raise ToolrotError(f"{path}: this folder is outside the project at {workspace.root}; run toolrot there")
         names |= {workspace.shown(location), workspace.shown(files.real(location))}
     folders = tuple(f"{name}/" for name in names)
     return lambda path: not names or "." in names or path in names or path.startswith(folders)
@@ -94,9 +89,7 @@ def _configs(project: Project, retirements: Retirements, codex: str | None) -> I
 
         # A retired server's absence from one client is progress, not drift.
         for result in gate(project, codex):
-            if isinstance(result, Skip) or not (
-                result.rule.startswith("server-") and _is_retired(result, retirements)
-            ):
+            if isinstance(result, Skip) or not (result.rule.startswith("server-") and _is_retired(result, retirements)):
                 yield result
     if settings.fallbacks:
         from toolrot.roles.commands import missing_fallbacks
@@ -106,9 +99,7 @@ def _configs(project: Project, retirements: Retirements, codex: str | None) -> I
         from toolrot.lock.tools import unknown_listed
 
         granted = [item for role in settings.roles for item in role.tools.get(server, {}).items()]
-        filtered = (
-            item for entry in project.knowledge.declared.get(server, ()) for item in entry.filter_entries()
-        )
+        filtered = (item for entry in project.knowledge.declared.get(server, ()) for item in entry.filter_entries())
         current = (item for item in filtered if not retirements.covers(server, item[0], item[1].path))
         yield from unknown_listed(server, [*granted, *current], locked)
 
@@ -125,8 +116,6 @@ def _outputs(project: Project, outputs: set[str], wanted: Callable[[str], bool])
         from toolrot.engine.review import judge_file
 
         try:
-            yield from (
-                judge_file(project, project.workspace.reported(path)).findings if project.has(path) else ()
-            )
+            yield from (judge_file(project, project.workspace.reported(path)).findings if project.has(path) else ())
         except ToolrotError as error:
             yield Skip("review", str(error), required=True)

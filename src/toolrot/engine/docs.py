@@ -62,25 +62,16 @@ class Docs:
             progress.advance()
             page, is_history = self.survey.page(path), self.project.paths.is_history(path)
             for reader in self._readers[path]:
-                yield from (
-                    found._replace(historical=found.historical or is_history) for found in reader(page)
-                )
+                yield from (found._replace(historical=found.historical or is_history) for found in reader(page))
             if page.crowded:
-                self.project.skipped.append(
-                    Skip("files", f"{path}: it has too many mentions to list them all")
-                )
+                self.project.skipped.append(Skip("files", f"{path}: it has too many mentions to list them all"))
 
     def undeclared(self) -> tuple[str, ...]:
         """Servers that docs name, and that neither a config nor a retirement accounts for."""
-        knowledge, retired = (
-            self.project.knowledge,
-            {spelling.key(r.server) for r in self.retirements if not r.tool},
-        )
+        knowledge, retired = (self.project.knowledge, {spelling.key(r.server) for r in self.retirements if not r.tool})
         unknown = (name for name in sorted(knowledge.named, reverse=True) if knowledge.is_unknown(name))
         return tuple(
-            sorted(
-                {spelling.key(name): name for name in unknown if spelling.key(name) not in retired}.values()
-            )
+            sorted({spelling.key(name): name for name in unknown if spelling.key(name) not in retired}.values())
         )
 
     def mentions(self, page: Page, watches: Sequence[Watch]) -> list[Mention]:
@@ -100,13 +91,9 @@ class Docs:
     def _stale(self, watches: Sequence[Watch], page: Page) -> list[Finding]:
         from toolrot.references.stale import stale_mentions
 
-        found = stale_mentions(
-            self.mentions(page, watches), watches, self.retirements, self.project.knowledge
-        )
+        found = stale_mentions(self.mentions(page, watches), watches, self.retirements, self.project.knowledge)
         # A client's own config is never written.
-        return (
-            [finding._replace(replacement=None) for finding in found] if page.path in self._configs else found
-        )
+        return [finding._replace(replacement=None) for finding in found] if page.path in self._configs else found
 
     def _outside_entries(self, page: Page, mentions: list[Mention]) -> list[Mention]:
         """A server's entry is read as config, not as text; and no `env` value may surface as a name."""

@@ -42,14 +42,10 @@ def apply(workspace: Workspace, findings: Iterable[Finding], skipped: list[Skip]
     for edit in edits(workspace, findings, skipped):
         try:
             within = workspace.home if is_personal(edit.path) else workspace.root
-            files.write_atomically(
-                workspace.reported(edit.path), edit.encoding.encode(edit.after), within=within
-            )
+            files.write_atomically(workspace.reported(edit.path), edit.encoding.encode(edit.after), within=within)
             count += len(edit.findings)
         except UnicodeEncodeError:
-            skipped.append(
-                Skip("fix", f"{edit.path}: not changed: the new name has no form in {edit.encoding.name}")
-            )
+            skipped.append(Skip("fix", f"{edit.path}: not changed: the new name has no form in {edit.encoding.name}"))
         except ToolrotError as error:
             skipped.append(Skip("fix", str(error)))
     return count

@@ -23,9 +23,7 @@ def reason_to_block(project: Project, payload: dict[str, Any], *, always: bool) 
     is_subagent = payload["hook_event_name"] == "SubagentStop"
     last = as_text(payload.get("last_assistant_message")).strip()
     # On SubagentStop, `transcript_path` is the parent's.
-    transcript = _transcript(
-        project, payload.get("agent_transcript_path" if is_subagent else "transcript_path"), last
-    )
+    transcript = _transcript(project, payload.get("agent_transcript_path" if is_subagent else "transcript_path"), last)
     # The payload has only the last text block of a reply, and may lack a report that was handed back.
     whole = transcript.reply.text.strip() if transcript else ""
     reply = whole if transcript and (whole.endswith(last) or transcript.reply.handed_back) else last
@@ -41,10 +39,11 @@ def reason_to_block(project: Project, payload: dict[str, Any], *, always: bool) 
     failures = [finding for finding in judge("", reply, graph, transcript) if finding.rule in blocking]
     if not failures:
         return None
-    faults = "\n".join(
-        f"- [{finding.rule}] {finding.message}. To fix it, {finding.help}." for finding in failures[:5]
+    faults = "\n".join(f"- [{finding.rule}] {finding.message}. To fix it, {finding.help}." for finding in failures[:5])
+    return (
+        f"Your review was not accepted:\n{faults}\n\nThen give your whole reply again. A passing block "
+        f"starts:\n\n{failures[0].snippet}"
     )
-    return f"Your review was not accepted:\n{faults}\n\nThen give your whole reply again. A passing block starts:\n\n{failures[0].snippet}"
 
 
 def _transcript(project: Project, path: object, last: str) -> Transcript | None:

@@ -46,9 +46,7 @@ def refresh(
     if to_ask or not saved:
         answers |= _ask(project, _choose(project, to_ask), timeout, say, progress)
     new = old | {
-        name: lock_format.updated(old.get(name), tools)
-        for name, tools in answers.items()
-        if isinstance(tools, list)
+        name: lock_format.updated(old.get(name), tools) for name, tools in answers.items() if isinstance(tools, list)
     }
     changed = lock_format.dumps(new) != lock_format.dumps(old)
     if write and changed:
@@ -56,11 +54,7 @@ def refresh(
             workspace.locate(lock_format.NAME), lock_format.dumps(new).encode(), within=workspace.root
         )
     return Outcome(
-        [
-            _summary(name, old.get(name), new[name])
-            for name in sorted(answers)
-            if isinstance(answers[name], list)
-        ],
+        [_summary(name, old.get(name), new[name]) for name in sorted(answers) if isinstance(answers[name], list)],
         [
             f"{name}: {why}" + ("; its old entry is kept" if name in old else "")
             for name, why in sorted(answers.items())
@@ -131,6 +125,5 @@ def _summary(name: str, old: Locked | None, new: Locked) -> str:
         return f"{count}, new to the lock"
     changes = {"added": set(new.tools) - set(old.tools), "removed": set(old.tools) - set(new.tools)}
     return f"{count}, " + (
-        "; ".join(f"{verb} {', '.join(sorted(tools))}" for verb, tools in changes.items() if tools)
-        or "unchanged"
+        "; ".join(f"{verb} {', '.join(sorted(tools))}" for verb, tools in changes.items() if tools) or "unchanged"
     )

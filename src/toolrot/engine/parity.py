@@ -27,25 +27,16 @@ class Drift(NamedTuple):
 def drift(project: Project, files: Sequence[str], codex: str | None, *, subset: bool) -> Drift:
     parity = project.settings.parity
     results: list[Finding | Skip] = []
-    if files or parity:
-        views = _named_views(project, files, codex, results)
-    else:
-        views = _default_views(project, codex, results)
+    views = _named_views(project, files, codex, results) if files or parity else _default_views(project, codex, results)
     if len(views) < 2 and not any(view.broken for view in views):
         have = f"only {views[0].label} was found" if views else "no client config was found"
-        raise ToolrotError(
-            f"nothing to compare: {have}; name a Codex config with --codex FILE, or name two files"
-        )
-    results += _compare_all(
-        views, (parity or Parity())._replace(match="subset") if subset else parity or Parity()
-    )
+        raise ToolrotError(f"nothing to compare: {have}; name a Codex config with --codex FILE, or name two files")
+    results += _compare_all(views, (parity or Parity())._replace(match="subset") if subset else parity or Parity())
     results += _faults(views, results)
     results += dead_patterns(project, views)
     notes = (trust_note(project, view) for view in views if view.client is CODEX)
     table = matrix(views, [result for result in results if isinstance(result, Finding)])
-    return Drift(
-        results, table, tuple(filter(None, notes)), len({f.path for view in views for f in view.files})
-    )
+    return Drift(results, table, tuple(filter(None, notes)), len({f.path for view in views for f in view.files}))
 
 
 def gate(project: Project, codex: str | None) -> list[Finding | Skip]:
@@ -91,9 +82,7 @@ def _compare_all(views: Sequence[View], parity: Parity) -> list[Finding | Skip]:
     subset = parity.match == "subset"
     results = [r for other in views[1:] for r in compare(views[0], other, subset=subset, allow=parity.allow)]
     # Several clients may have a server that the first lacks. Adding it there is one job.
-    return list(
-        {(r.server, r.help) if isinstance(r, Finding) and r.snippet else r: r for r in results[::-1]}.values()
-    )
+    return list({(r.server, r.help) if isinstance(r, Finding) and r.snippet else r: r for r in results[::-1]}.values())
 
 
 def _faults(views: Sequence[View], so_far: Sequence[Finding | Skip]) -> list[Finding | Skip]:
@@ -105,9 +94,7 @@ def _within_project(views: Sequence[View], scope: str, *, asked: bool) -> Iterat
     """`.mcp.json` against the project's Codex file binds. Any other pair only warns."""
     usable = [view for view in views if view.servers or view.broken or (asked and view.client is CODEX)]
     if usable:
-        yield from (
-            Skip("parity", f"{view.label} declares no servers") for view in views if view not in usable
-        )
+        yield from (Skip("parity", f"{view.label} declares no servers") for view in views if view not in usable)
     if asked and len(usable) < 2:
         yield Skip("parity", "the project declares no servers to compare with --codex", required=True)
     binding = usable[:2] if asked or [view.client for view in usable[:2]] == [CLAUDE, CODEX] else []
@@ -153,9 +140,7 @@ def _default_views(project: Project, codex: str | None, results: list[Finding | 
         if not pair[1].files:
             results.append(Skip("parity", "no Codex config was found; name one with --codex FILE"))
     others = [view for view in views if view.client not in (CLAUDE, CODEX)]
-    results += [
-        Skip("parity", f"{view.label} declares no servers") for view in others if not _has_entries(view)
-    ]
+    results += [Skip("parity", f"{view.label} declares no servers") for view in others if not _has_entries(view)]
     # `~/.claude.json` exists for everyone who has run Claude Code, so by itself it says nothing.
     pair = [
         view
@@ -180,13 +165,9 @@ def _named_views(
         if file := named_file(project, name, in_config=not arguments):
             found.append(file)
         elif name.startswith("~/") and not arguments:
-            results.append(
-                Skip("parity", f"{name} does not exist here; name a copy with --codex FILE", required=True)
-            )
+            results.append(Skip("parity", f"{name} does not exist here; name a copy with --codex FILE", required=True))
         else:
-            raise ToolrotError(
-                f"{name}: no such file" + ("" if arguments else " (named under `parity.files`)")
-            )
+            raise ToolrotError(f"{name}: no such file" + ("" if arguments else " (named under `parity.files`)"))
     if len(arguments) == 1 and codex is None and found[0].path != ".mcp.json":
         found = [*filter(None, [named_file(project, ".mcp.json", in_config=True)]), *found]
     views = [named_view(project, file, found) for file in found]

@@ -45,19 +45,12 @@ def _infer(project: Project, git: Git, base: Base, commit: str) -> list[Retireme
     wanted = [blob for entry in commits for blob in entry.blobs.values() if blob]
     blobs = git.blobs([*wanted, *at_base.values()])
     if not blobs.keys() >= set(wanted):
-        project.skipped.append(
-            Skip("history", "some old versions of the configs are not in this clone, or too large")
-        )
+        project.skipped.append(Skip("history", "some old versions of the configs are not in this clone, or too large"))
 
     def revision(label: str, ids: Mapping[str, str | None]) -> Revision:
-        known = {
-            stored[name]: blob
-            for name, blob in ids.items()
-            if name in stored and (blob is None or blob in blobs)
-        }
+        known = {stored[name]: blob for name, blob in ids.items() if name in stored and (blob is None or blob in blobs)}
         return Revision(
-            label,
-            {path: _parsed(project, path, blobs[blob]) if blob else None for path, blob in known.items()},
+            label, {path: _parsed(project, path, blobs[blob]) if blob else None for path, blob in known.items()}
         )
 
     history = (revision(f"in {entry.id[:7]} ({entry.date})", entry.blobs) for entry in commits)

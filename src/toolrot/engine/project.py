@@ -65,19 +65,11 @@ class Project:
     def real_name(self, path: str) -> str:
         """The name of the file that `path` leads to, where that is in the project."""
         real = files.real(self.workspace.root / path)
-        return (
-            real.relative_to(self.workspace.root).as_posix()
-            if real.is_relative_to(self.workspace.root)
-            else path
-        )
+        return real.relative_to(self.workspace.root).as_posix() if real.is_relative_to(self.workspace.root) else path
 
     def config_location(self, path: str) -> tuple[Client, str] | None:
         found = project_file(path)
-        return (
-            found
-            if found and self.paths.holds_project_config(found[1]) and not self.paths.excluded(path)
-            else None
-        )
+        return found if found and self.paths.holds_project_config(found[1]) and not self.paths.excluded(path) else None
 
     @cached_property
     def configs(self) -> list[ConfigFile]:
@@ -107,10 +99,7 @@ class Project:
             names = ("~/.claude/.config.json",)
         found = [file for name in names if (file := self.read_config(client, self.workspace.locate(name)))]
         if client is CLAUDE and found:
-            local = (
-                found[0]._replace(table=("projects", key, "mcpServers"))
-                for key in self.workspace.project_keys
-            )
+            local = (found[0]._replace(table=("projects", key, "mcpServers")) for key in self.workspace.project_keys)
             found += [file for file in local if file.tree and file.tree.get(*file.table[:2])]
         return found
 

@@ -35,13 +35,9 @@ class Judged(NamedTuple):
 def graph_of(project: Project) -> Graph:
     contract = project.settings.contract
     packs = [known for server in contract.servers for known in project.packs.find(server)]
-    tools = [
-        tool for server in contract.servers if server in project.lock for tool in project.lock[server].tools
-    ]
+    tools = [tool for server in contract.servers if server in project.lock for tool in project.lock[server].tools]
     return Graph(
-        contract,
-        [*tools, *(t for known in packs for t in known.tools)],
-        [p for known in packs for p in known.phrases],
+        contract, [*tools, *(t for known in packs for t in known.tools)], [p for known in packs for p in known.phrases]
     )
 
 
@@ -53,16 +49,12 @@ def review(
     judged = []
     for name in dict.fromkeys(names):
         if name == "-":
-            judged.append(
-                judge_output(project, "<stdin>", read_output(stdin, "<stdin>", graph_of(project)), evidence)
-            )
+            judged.append(judge_output(project, "<stdin>", read_output(stdin, "<stdin>", graph_of(project)), evidence))
         else:
             judged += [judge_file(project, path, evidence) for path in _expand(project, name)]
     report = conclude(project, [finding for item in judged for finding in item.findings], selection)
     notes = tuple(note for item in judged for note in item.notes)
-    return report._replace(
-        files_checked=len(judged), notes=notes, reviews=tuple(item.reviewed for item in judged)
-    )
+    return report._replace(files_checked=len(judged), notes=notes, reviews=tuple(item.reviewed for item in judged))
 
 
 def judge_file(project: Project, path: Path, evidence: Transcript | None = None) -> Judged:
@@ -90,40 +82,32 @@ def read_output(stream: BinaryIO, shown: str, graph: Graph) -> str | Transcript:
     if _is_transcript(head, graph):
         return Transcript(events(jsonstream.rows(text, head)), graph)
     if text.read(1):
-        raise ToolrotError(
-            f"{shown}: it is no transcript, and larger than the {MAX_REPLY >> 20} MB limit for a reply"
-        )
+        raise ToolrotError(f"{shown}: it is no transcript, and larger than the {MAX_REPLY >> 20} MB limit for a reply")
     return head
 
 
-def judge_output(
-    project: Project, shown: str, output: str | Transcript, evidence: Transcript | None
-) -> Judged:
+def judge_output(project: Project, shown: str, output: str | Transcript, evidence: Transcript | None) -> Judged:
     graph = graph_of(project)
     if isinstance(output, str):
         lines = output.split("\n")
         found = [
-            finding._replace(
-                excerpt=excerpt_of(lines[finding.line - 1], finding.span) if output.strip() else None
-            )
+            finding._replace(excerpt=excerpt_of(lines[finding.line - 1], finding.span) if output.strip() else None)
             for finding in judge(shown, output, graph, evidence)
         ]
     else:
         evidence = evidence or output
         found = [
-            f._replace(span=Span(shown, output.reply.line))
-            for f in judge(shown, output.reply.text, graph, evidence)
+            f._replace(span=Span(shown, output.reply.line)) for f in judge(shown, output.reply.text, graph, evidence)
         ]
     notes = []
     if evidence and evidence.failed:
         notes.append(f"{shown}: the run ended in an error")
     for server in filter(graph.is_server, (evidence and evidence.pending_at_start) or ()):
         notes.append(
-            f"{shown}: `{server}` was still pending when the run started; set MCP_CONNECTION_NONBLOCKING=0 to wait for it"
+            f"{shown}: `{server}` was still pending when the run started; set MCP_CONNECTION_NONBLOCKING=0 to "
+            "wait for it"
         )
-    return Judged(
-        found, Reviewed(shown, evidence.activity.usage if evidence and evidence.activity else None), notes
-    )
+    return Judged(found, Reviewed(shown, evidence.activity.usage if evidence and evidence.activity else None), notes)
 
 
 def _is_transcript(head: str, graph: Graph) -> bool:
@@ -143,7 +127,5 @@ def _expand(project: Project, name: str) -> Iterator[Path]:
     inside = (file for file in walk(path, project.paths.vendored, project.skipped) if file.is_file())
     found = [f for f in inside if f.suffix.lower() in _OUTPUT_SUFFIXES and not f.name.endswith(".meta.json")]
     if not found:
-        raise ToolrotError(
-            f"{name}: no reviewer output in this folder (looked for {', '.join(_OUTPUT_SUFFIXES)})"
-        )
+        raise ToolrotError(f"{name}: no reviewer output in this folder (looked for {', '.join(_OUTPUT_SUFFIXES)})")
     yield from found

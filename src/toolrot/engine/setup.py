@@ -32,9 +32,7 @@ def retire(workspace: Workspace, config: str | None, item: Retirement) -> tuple[
     except UnreadableError as error:
         raise ToolrotError(f"{shown}: cannot be read: {error}") from None
     except UnicodeEncodeError:
-        raise ToolrotError(
-            f"{shown}: the new entry has no form in this file's encoding; save it as UTF-8"
-        ) from None
+        raise ToolrotError(f"{shown}: the new entry has no form in this file's encoding; save it as UTF-8") from None
     return shown, text is not None
 
 
@@ -54,9 +52,7 @@ def _write(workspace: Workspace, path: Path, data: bytes, *, named: bool) -> Non
 
 def _entry(item: Retirement) -> dict[str, object]:
     fields = {"server": item.server, "tool": item.tool, "renamed_to": item.renamed_to}
-    return {
-        key: value for key, value in {**fields, "tools": list(item.tools), "use": item.use}.items() if value
-    }
+    return {key: value for key, value in {**fields, "tools": list(item.tools), "use": item.use}.items() if value}
 
 
 def _proposal(project: Project) -> str:
@@ -67,8 +63,7 @@ def _proposal(project: Project) -> str:
     knowledge, parts = project.knowledge, ["version: 1\n"]
     if everywhere := [item for item in removed if not (item.scope or item.exempt)]:
         entries = (
-            f"  - {yaml.dumps(_entry(item), flow=True).strip()}  # {item.evidence.message}\n"
-            for item in everywhere
+            f"  - {yaml.dumps(_entry(item), flow=True).strip()}  # {item.evidence.message}\n" for item in everywhere
         )
         parts.append(
             "# Gone according to git. A server that only left the repository belongs under `elsewhere`.\nretired:\n"
@@ -79,16 +74,16 @@ def _proposal(project: Project) -> str:
             "# Docs name these servers and no config here declares them. List the live ones, and retire the rest.\n"
             f"# elsewhere: {yaml.dumps(list(unknown), flow=True)}"
         )
-    shared = [
-        file.path for file in project.configs if not file.scope and file.tree and file.tree.get(*file.table)
-    ]
+    shared = [file.path for file in project.configs if not file.scope and file.tree and file.tree.get(*file.table)]
     if knowledge.declared and shared:
         compared = shared if len(shared) > 1 else [*shared, "~/.codex/config.toml"]
         parts.append(
-            f"# Fail when these configs part.\n# parity:\n#   files: {yaml.dumps(compared, flow=True)}#   match: equal\n"
+            f"# Fail when these configs part.\n# parity:\n#   files: {yaml.dumps(compared, flow=True)}#   "
+            "match: equal\n"
         )
     if survey.holding([needle(key)]):
         parts.append(
-            f'# This harness uses `{key}`. Have `check` judge the saved reviews.\n# review:\n#   outputs: ["reviews/**/*.md"]\n'
+            f"# This harness uses `{key}`. Have `check` judge the saved reviews.\n# review:\n#   outputs: "
+            '["reviews/**/*.md"]\n'
         )
     return "\n".join([*parts, '# exclude: ["docs/generated/**"]\n'])

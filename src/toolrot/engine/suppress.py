@@ -7,7 +7,10 @@ from toolrot.model import Finding
 from toolrot.references.page import Hit, Page
 
 _DIRECTIVE = re.compile(r"toolrot:[ \t]*(ignore|off|on)(?![\w-])([^\n]{0,300})")
-_COMMENT_OPENER = r"""<!--|#|//|/\*|\*|;|--|%|\.\.|\{\{!|\{#|\{/\*|(?i:\brem)|::|\]: ?[#<>]+ ?[("]|"(?://|_?comment|\$comment)": ?\""""
+_COMMENT_OPENER = (
+    r"""<!--|#|//|/\*|\*|;|--|%|\.\."""
+    r"""|\{\{!|\{#|\{/\*|(?i:\brem)|::|\]: ?[#<>]+ ?[("]|"(?://|_?comment|\$comment)": ?\""""
+)
 _COMMENT_CLOSER = r"""-->|\*/|#\}|\}\}|--(?:\s|$)|[)"]"""
 
 
@@ -37,26 +40,20 @@ class Suppressions:
             self._all.append(_Suppression(hit, line, float("inf"), rules))
         else:
             trailing = re.split(r"-->|\*/|#\}", rest, maxsplit=1)[1:]
-            if not re.search(
-                r"[^\W\d_]", re.sub(r"(?i)\brem\b|comment", "", hit.line_before) + "".join(trailing)
-            ):
+            if not re.search(r"[^\W\d_]", re.sub(r"(?i)\brem\b|comment", "", hit.line_before) + "".join(trailing)):
                 # Formatters put a blank line after a comment.
                 line += 1 if page.line(line + 1).strip() else 2
             self._all.append(_Suppression(hit, line, line, rules))
 
     def hides(self, finding: Finding) -> bool:
         covering = [
-            s
-            for s in self._all
-            if s.first <= finding.line <= s.last and (not s.rules or finding.rule in s.rules)
+            s for s in self._all if s.first <= finding.line <= s.last and (not s.rules or finding.rule in s.rules)
         ]
         for suppression in covering:
             suppression.used = True
         return bool(covering)
 
-    def unused(
-        self, ran: Collection[str], known: Collection[str], *, everything_ran: bool
-    ) -> Iterator[Finding]:
+    def unused(self, ran: Collection[str], known: Collection[str], *, everything_ran: bool) -> Iterator[Finding]:
         """A suppression is not blamed for a rule that had no chance to fire."""
         for item in self._all:
             if item.used or item.hit.place.fence is not None:

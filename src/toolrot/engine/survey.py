@@ -122,9 +122,7 @@ class Survey:
 
     def _read(self, path: str) -> bytes | None:
         try:
-            data = files.read_bytes(
-                self._project.workspace.reported(path) if is_personal(path) else self._root + path
-            )
+            data = files.read_bytes(self._project.workspace.reported(path) if is_personal(path) else self._root + path)
             return None if data is None else sieve.prepare(data)
         except UnreadableError as error:
             self._skip(path, f"not read: {error}")

@@ -33,22 +33,15 @@ def schedule(docs: Docs, views: Sequence[View], enabled: set[str]) -> None:
         docs.read([path], partial(_against_lock, docs, watches))
     if project.knowledge.live:
         docs.read(filter(_CLAUDE_FILE.search, survey.qualified), partial(_dead_grants, docs))
-    docs.read(
-        (path for path in prompts if "gents/" in path and _AGENT_FILE.search(path)), partial(_agent, docs)
-    )
+    docs.read((path for path in prompts if "gents/" in path and _AGENT_FILE.search(path)), partial(_agent, docs))
     for view in views:
         if any(server.deny or server.allow is not None for server in view.servers.values()):
-            docs.read(
-                (path for path in prompts if _is_own_file(path, view, project)),
-                partial(_filtered, docs, view),
-            )
+            docs.read((path for path in prompts if _is_own_file(path, view, project)), partial(_filtered, docs, view))
     role_prompts: list[str] = []
     for role in settings.roles:
         own = list(filter(globs.matcher(role.prompts), survey.kinds))
         if not own:
-            project.skipped.append(
-                Skip("roles", f"no file matches the prompts of `{role.name}`", required=True)
-            )
+            project.skipped.append(Skip("roles", f"no file matches the prompts of `{role.name}`", required=True))
         docs.read(own, partial(_role, docs, role.name))
         role_prompts += own
     # With roles, the pipeline's prompts are known, and a README may tell people to run the same command.
@@ -104,9 +97,7 @@ def _role(docs: Docs, name: str, page: Page) -> Iterator[Finding]:
 
     roles = {role.name: role for role in docs.project.settings.roles}
     servers = {*docs.project.knowledge.lock, *(server for role in roles.values() for server in role.tools)}
-    granted = {
-        server: [tool for role in roles.values() for tool in role.tools.get(server, ())] for server in servers
-    }
+    granted = {server: [tool for role in roles.values() for tool in role.tools.get(server, ())] for server in servers}
     return beyond_role(_calls(docs, page, granted), roles[name])
 
 
@@ -139,8 +130,4 @@ def _templates(docs: Docs, page: Page) -> list[Finding]:
     settings = docs.project.settings
     found = list(incomplete_templates(page, graph_of(docs.project)))
     # Only a harness that uses the key is held to it. Asking takes a sweep, so it comes last.
-    return (
-        found
-        if found and (settings.has_review or docs.survey.holding([needle(settings.contract.key)]))
-        else []
-    )
+    return found if found and (settings.has_review or docs.survey.holding([needle(settings.contract.key)])) else []

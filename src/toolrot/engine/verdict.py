@@ -44,11 +44,10 @@ def conclude(
     for result in unique:
         if isinstance(result, Finding):
             by_path[result.path].append(result)
-    skipped = list(
-        dict.fromkeys([*project.skipped, *(result for result in unique if isinstance(result, Skip))])
-    )
+    skipped = list(dict.fromkeys([*project.skipped, *(result for result in unique if isinstance(result, Skip))]))
     # Without the whole history, a suppression may be hiding something that this run cannot see.
-    ran = enabled - ({"removed-server"} if any(skip.check == "history" for skip in skipped) else set())
+    partial_history = project.workspace.git and any(skip.check == "history" for skip in skipped)
+    ran = enabled - {"removed-server"} if partial_history else enabled
     kept: list[Finding] = []
     for path, found in sorted(by_path.items()):
         page = _page(project, path, found)
@@ -58,11 +57,7 @@ def conclude(
             suppressions = Suppressions(page)
             found = [f for f in found if f.rule.startswith(_REVIEW_RULES) or not suppressions.hides(f)]
             everything = ran >= Selection().enabled(settings)
-            found += (
-                suppressions.unused(ran, settings.severities, everything_ran=everything)
-                if path in audited
-                else ()
-            )
+            found += suppressions.unused(ran, settings.severities, everything_ran=everything) if path in audited else ()
         found = sorted((f for f in found if f.rule in enabled), key=lambda f: (f.span, f.rule, f.message))
         kept += _fingerprinted(
             [f._replace(severity=_severity(f, settings), excerpt=_excerpt(f, page)) for f in found], page
@@ -94,8 +89,7 @@ def _excerpt(finding: Finding, page: Page) -> Excerpt | None:
     span = finding.span
     if finding.rule in _CONFIG_RULES or finding.excerpt or not page.text:
         return finding.excerpt
-    is_config = project_file(page.path) or (is_personal(page.path) and page.kind == "data")
-    return excerpt_of(page.line(span.line), span, secret=bool(is_config))
+    return excerpt_of(page.line(span.line), span, secret=_is_config(page))
 
 
 def excerpt_of(line: str, span: Span, *, secret: bool = False) -> Excerpt | None:
@@ -104,13 +98,14 @@ def excerpt_of(line: str, span: Span, *, secret: bool = False) -> Excerpt | None
     if secret or len(line) > 20_000 or redact.holds_settings(line):
         return Excerpt(line[start:end], 0, span.width) if span.width else None
     safe, left = redact.line(line), max(start - _EXCERPT_REACH, 0)
-    return Excerpt(
-        safe[left:start] + line[start:end] + safe[end : end + _EXCERPT_REACH], start - left, span.width
-    )
+    return Excerpt(safe[left:start] + line[start:end] + safe[end : end + _EXCERPT_REACH], start - left, span.width)
 
 
 def _fingerprinted(findings: list[Finding], page: Page) -> list[Finding]:
-    """A fingerprint depends on the text of a finding's line, and not on its number."""
+    """A fingerprint depends on the text of a finding's line, and not on its number.
+
+    Baselines store these, so the recipe must never change. No line of a config goes in: it may hold a secret.
+    """
     if not findings:
         return []
     from hashlib import sha256
@@ -118,9 +113,13 @@ def _fingerprinted(findings: list[Finding], page: Page) -> list[Finding]:
     seen: Counter[str] = Counter()
     marked = []
     for finding in findings:
-        about = " ".join(finding.excerpt.text.split()) if finding.excerpt else finding.message
-        identity = "\0".join((finding.rule, page.path, finding.server or "", finding.tool or "", about))
+        line = "" if finding.rule in _CONFIG_RULES or _is_config(page) else page.line(finding.line)[:2000]
+        identity = "\0".join((finding.rule, page.path, finding.server or "", finding.tool or "", *line.split()))
         seen[identity] += 1
         digest = sha256(f"{identity}\0{seen[identity]}".encode("utf-8", "replace")).hexdigest()
         marked.append(finding._replace(fingerprint=digest[:20]))
     return marked
+
+
+def _is_config(page: Page) -> bool:
+    return bool(project_file(page.path)) or (is_personal(page.path) and page.kind == "data")

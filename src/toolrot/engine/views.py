@@ -17,9 +17,7 @@ def project_views(project: Project, scope: str = "") -> list[View]:
     """One view for each client that has a config in `scope`, from the repository's files alone."""
     present = {file.client.id for file in project.configs if file.scope == scope}
     stacks = ((client, _project_layers(project, client, scope)) for client in CLIENTS if client.id in present)
-    return [
-        load_view(client, layers, _settings(project, client, scope)) for client, layers in stacks if layers
-    ]
+    return [load_view(client, layers, _settings(project, client, scope)) for client, layers in stacks if layers]
 
 
 def personal_view(project: Project, client: Client, home: Sequence[ConfigFile] | None = None) -> View:
@@ -42,8 +40,7 @@ def named_file(
     if (
         file
         and not client
-        and (better := identify(file.path if not is_personal(path) else path, file.source.text))
-        != file.client
+        and (better := identify(file.path if not is_personal(path) else path, file.source.text)) != file.client
     ):
         return project.read_config(better, location)
     return file
@@ -73,17 +70,13 @@ def trust_note(project: Project, view: View) -> str | None:
     """Codex leaves out a project's file unless the user's own config trusts the project."""
     home = [file.tree.value for file in view.files if file.tree and is_personal(file.path)]
     shared = [file.path for file in view.files if file.path in CODEX.project_files]
-    trusted = (
-        dig(value, "projects", key, "trust_level") for value in home for key in project.workspace.project_keys
-    )
+    trusted = (dig(value, "projects", key, "trust_level") for value in home for key in project.workspace.project_keys)
     if home and shared and "trusted" not in trusted:
         return f"Codex does not trust this project, so it leaves out {shared[0]} until you do; it was counted here"
     return None
 
 
-def _with_home(
-    project: Project, client: Client, home: Sequence[ConfigFile], shared: Sequence[ConfigFile]
-) -> View:
+def _with_home(project: Project, client: Client, home: Sequence[ConfigFile], shared: Sequence[ConfigFile]) -> View:
     settings = _settings(project, client, "")
     local: Sequence[ConfigFile] = ()
     if client is CLAUDE:

@@ -79,11 +79,7 @@ async def _ask_all(
 class _Session:
     def __init__(self, server: Server, folder: Path, environ: Mapping[str, str]) -> None:
         self.server, self.folder = server, folder
-        self.environ = {
-            **environ,
-            values.WORKSPACE: str(folder),
-            values.HOME: environ.get("HOME", str(Path.home())),
-        }
+        self.environ = {**environ, values.WORKSPACE: str(folder), values.HOME: environ.get("HOME", str(Path.home()))}
         self.inherited = environ
         self.reaper = Reaper()
         self.status: int | None = None
@@ -133,18 +129,14 @@ class _Session:
             return Client(sse_client(url, headers), mode="legacy")
         if transport != "http":
             raise _RefusedError(f"the {transport} transport is not supported; use --from")
-        http = httpx2.AsyncClient(
-            headers=headers, timeout=None, event_hooks={"response": [self._note_status]}
-        )
+        http = httpx2.AsyncClient(headers=headers, timeout=None, event_hooks={"response": [self._note_status]})
         return Client(streamable_http_client(url, http_client=await stack.enter_async_context(http)))
 
     async def _note_status(self, response: httpx2.Response) -> None:
         self.status = response.status_code
 
     def _text(self, value: Value) -> str:
-        if unknown := [
-            var for var in variables(value) if var.name.startswith(".") and var.name not in self.environ
-        ]:
+        if unknown := [var for var in variables(value) if var.name.startswith(".") and var.name not in self.environ]:
             raise _RefusedError(
                 f"it needs {values.render((unknown[0],))}, which only its client can supply; use --from"
             )
@@ -156,9 +148,7 @@ class _Session:
         return {
             name: self._text(value)
             for name, value in mapping.items()
-            if not (
-                optional and any(isinstance(part, Var) and part.name not in self.environ for part in value)
-            )
+            if not (optional and any(isinstance(part, Var) and part.name not in self.environ for part in value))
         }
 
     def _explain(self, error: BaseException) -> str:

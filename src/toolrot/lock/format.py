@@ -26,8 +26,7 @@ def parse(source: Source) -> dict[str, Locked]:
     for name in servers:
         tools, removed = tree.get("servers", name, "tools"), tree.get("servers", name, "removed") or []
         if not all(
-            isinstance(names, list) and all(n and isinstance(n, str) for n in names)
-            for names in (tools, removed)
+            isinstance(names, list) and all(n and isinstance(n, str) for n in names) for names in (tools, removed)
         ):
             raise ToolrotError(
                 f"{tree.span('servers', name)}: expected `tools` and `removed` to be lists of names; {repair}"
@@ -38,8 +37,7 @@ def parse(source: Source) -> dict[str, Locked]:
 
 def dumps(lock: Mapping[str, Locked]) -> str:
     servers = {
-        name: {"tools": sorted(lock[name].tools), "removed": sorted(lock[name].removed)}
-        for name in sorted(lock)
+        name: {"tools": sorted(lock[name].tools), "removed": sorted(lock[name].removed)} for name in sorted(lock)
     }
     return json.dumps({"version": VERSION, "servers": servers}, indent=2) + "\n"
 

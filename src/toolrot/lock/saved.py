@@ -21,9 +21,7 @@ def saved_tools(server: str, source: Source, known: Sequence[str] = ()) -> list[
     if not pages and rows and all("name" in row for row in rows) and source.text.strip().endswith("]"):
         pages = [{"tools": rows}]
     if not pages:
-        raise ToolrotError(
-            f"{source.path}: expected the JSON of a `tools/list` result, or Claude Code's `init` line"
-        )
+        raise ToolrotError(f"{source.path}: expected the JSON of a `tools/list` result, or Claude Code's `init` line")
     if pages[-1].get("nextCursor") is not None:
         raise ToolrotError(f"{source.path}: the list goes on (`nextCursor`); save every page, one to a line")
     names = [dig(tool, "name") for page in pages for tool in page["tools"]]
@@ -34,18 +32,12 @@ def saved_tools(server: str, source: Source, known: Sequence[str] = ()) -> list[
 
 def _from_init(server: str, path: str, init: dict[str, Any], known: Sequence[str]) -> list[str]:
     statuses = {str(dig(entry, "name")): dig(entry, "status") for entry in as_list(init.get("mcp_servers"))}
-    listed = (
-        server
-        if server in statuses
-        else next((name for name in statuses if name.endswith(f":{server}")), server)
-    )
+    listed = server if server in statuses else next((name for name in statuses if name.endswith(f":{server}")), server)
     if (status := statuses.get(listed, "absent")) != "connected":
         hint = "; run it again with MCP_CONNECTION_NONBLOCKING=0" if status == "pending" else ""
         raise ToolrotError(f"{path}: `{server}` was {status} in that run, so its tools are not listed{hint}")
     prefix = f"mcp__{spelling.claude(listed)}__"
     # Claude Code shows `a.b` as `a_b`, which must not look like a rename.
     raw = {spelling.claude(name): name for name in known}
-    names = (
-        str(name).removeprefix(prefix) for name in as_list(init.get("tools")) if str(name).startswith(prefix)
-    )
+    names = (str(name).removeprefix(prefix) for name in as_list(init.get("tools")) if str(name).startswith(prefix))
     return [raw.get(name, name) for name in names]

@@ -16,11 +16,10 @@ _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _COUNT = rf"(?<![\w.,+~-])(\d{{1,4}}|{_NUMBERS.replace(' ', '|')})\**(?: MCP)? tools?\b(?! (?:for|that|to|which|call))"
 _COUNT_AFTER = (
     r"(?i)[`*]*(?: MCP)?(?: server)?[`*]*(?:'s| ?[(:|—–-]|,? (?:which |that |now |currently )?"
-    rf"(?:has|with|provides|offers|exposes|ships|registers|includes|gives you)(?: a total of| all| only| exactly)?) ?\**{_COUNT}"
+    r"(?:has|with|provides|offers|exposes|ships|registers|includes|gives you)(?: a total of| all| only"
+    rf"| exactly)?) ?\**{_COUNT}"
 )
-_COUNT_BEFORE = (
-    rf"(?i)\b(?:all|the) {_COUNT} (?:of|from|in|on|provided by|offered by|exposed by) (?:the )?[`*]*\Z"
-)
+_COUNT_BEFORE = rf"(?i)\b(?:all|the) {_COUNT} (?:of|from|in|on|provided by|offered by|exposed by) (?:the )?[`*]*\Z"
 
 
 def unknown_tools(mentions: Sequence[Mention], knowledge: Knowledge) -> Iterator[Finding]:
@@ -33,9 +32,7 @@ def unknown_tools(mentions: Sequence[Mention], knowledge: Knowledge) -> Iterator
             hit.follows(r"(?<!\w)/") or mention.namespace or knowledge.is_placeholder(mention.tool)
         ):
             if mention.partial:
-                offered = any(
-                    spelling.key(tool).startswith(spelling.key(mention.tool)) for tool in locked.tools
-                )
+                offered = any(spelling.key(tool).startswith(spelling.key(mention.tool)) for tool in locked.tools)
             else:
                 offered = _offers(locked, mention.tool, loosely=not mention.exact)
             if not offered and (mention.exact or hit.code_span or _nearest(mention.tool, locked, 0.8)):
@@ -76,25 +73,14 @@ def _tied_names(mention: Mention, locked: Locked, knowledge: Knowledge) -> Itera
     start, end = hit.start - len(hit.sentence[0]), hit.end + len(hit.sentence[1])
     for match in re.compile(r"`([A-Za-z][\w-]*)(?:\([^`]*\))?`").finditer(hit.page.text, start, end):
         name, word = match[1], Hit(hit.page, *match.span())
-        if (
-            _offers(locked, name, loosely=True)
-            or name.startswith("mcp_")
-            or name.isupper()
-            or not name[0].islower()
-        ):
+        if _offers(locked, name, loosely=True) or name.startswith("mcp_") or name.isupper() or not name[0].islower():
             continue
         called = word.precedes(r" tool\b") or word.follows(r"(?i:\bcall|\binvoke|\btool|'s) ")
         used = is_distinctive(name) and word.follows(CALL_VERB) and word.precedes(r" (?:from|on|of|in) ")
         elsewhere = any(
-            name == server or name in knowledge.tools(server)
-            for server in knowledge.live
-            if server != mention.server
+            name == server or name in knowledge.tools(server) for server in knowledge.live if server != mention.server
         )
-        if (
-            (called or used or _nearest(name, locked, 0.85))
-            and not elsewhere
-            and not spells(name, mention.server)
-        ):
+        if (called or used or _nearest(name, locked, 0.85)) and not elsewhere and not spells(name, mention.server):
             finding = _unknown(hit.page.span(*match.span(1)), mention.server, name, locked)
             yield finding._replace(confidence="likely", historical=is_history(Hit(hit.page, *match.span(1))))
 
@@ -113,11 +99,5 @@ def _unknown(span: Span, server: str, tool: str, locked: Locked) -> Finding:
     message = f"`{server}` has no tool `{tool}`" + (f"; the nearest is `{nearest}`" if nearest else "")
     related = (Related(locked.span, "its tools are listed here"),)
     return Finding(
-        "unknown-tool",
-        span,
-        message,
-        server,
-        tool,
-        related=related,
-        help="if the tool is new, run `toolrot lock`",
+        "unknown-tool", span, message, server, tool, related=related, help="if the tool is new, run `toolrot lock`"
     )

@@ -18,9 +18,7 @@ def state(view: View, name: str) -> str:
     return "unknown" if name in view.overlays else "absent"
 
 
-def compare(
-    first: View, other: View, *, subset: bool = False, allow: Sequence[str] = ()
-) -> Iterator[Finding | Skip]:
+def compare(first: View, other: View, *, subset: bool = False, allow: Sequence[str] = ()) -> Iterator[Finding | Skip]:
     if first.broken or other.broken:
         broken = first if first.broken else other
         yield Skip("parity", f"{broken.label} cannot be loaded, so its servers were not compared")
@@ -49,20 +47,14 @@ def own_faults(view: View, explained: Iterable[Finding] = ()) -> Iterator[Findin
         for key in server.ignored:
             # An ignored `cwd` shows as a difference where it matters, and is nearly always `.`.
             if key != "cwd" and server.name not in already:
-                yield Finding(
-                    "invalid-config", server.locate(key), _ignores(server, key), server.name, advisory=True
-                )
+                yield Finding("invalid-config", server.locate(key), _ignores(server, key), server.name, advisory=True)
     for name in sorted(view.overlays):
-        yield Skip(
-            "parity", f"`{name}` in {view.label} only adjusts an entry in a home file that is not here"
-        )
+        yield Skip("parity", f"`{name}` in {view.label} only adjusts an entry in a home file that is not here")
 
 
 def matrix(views: Sequence[View], findings: Iterable[Finding]) -> Matrix:
     """A server's cell says `differs` where a finding sets it against the first client's."""
-    differing = {
-        (f.server, side.span.path) for f in findings if f.rule == "server-differs" for side in f.related
-    }
+    differing = {(f.server, side.span.path) for f in findings if f.rule == "server-differs" for side in f.related}
 
     def cell(view: View, name: str) -> str:
         differs = view is not views[0] and any((name, file.path) in differing for file in view.files)
@@ -90,17 +82,11 @@ def _missing(server: Server, lacking: View) -> Iterator[Finding]:
     finding = Finding("server-missing", server.span, "", server.name)
     if (present := lacking.servers.get(server.name)) and present.off:
         related = (Related(present.off, "switched off here"),)
-        finding = finding._replace(
-            message=f"{message} switched off for {lacking.client.name}", related=related
-        )
+        finding = finding._replace(message=f"{message} switched off for {lacking.client.name}", related=related)
     else:
-        twin = next(
-            (other for other in lacking.servers.values() if other.definition == server.definition), None
-        )
+        twin = next((other for other in lacking.servers.values() if other.definition == server.definition), None)
         if twin:
-            finding = finding._replace(
-                related=(Related(twin.span, f"the same server is called `{twin.name}` here"),)
-            )
+            finding = finding._replace(related=(Related(twin.span, f"the same server is called `{twin.name}` here"),))
         if server.transport in ("sse", "ws") and server.transport not in lacking.client.types.values():
             notes.append(
                 f"{lacking.client.name} cannot speak {server.transport}, so check that the URL serves HTTP too"
@@ -108,8 +94,7 @@ def _missing(server: Server, lacking: View) -> Iterator[Finding]:
         shared = [file for file in lacking.files if is_personal(file.path) == is_personal(server.span.path)]
         target = (shared or lacking.files)[-1].path
         notes.append(
-            f"add this to {target}"
-            + ("" if lacking.client.syntax == "toml" else f", under `{lacking.client.table}`")
+            f"add this to {target}" + ("" if lacking.client.syntax == "toml" else f", under `{lacking.client.table}`")
         )
         message = f"{message} absent for {lacking.client.name} ({lacking.label})"
         finding = finding._replace(message=message, snippet=paste.block(server, lacking.client))
@@ -124,19 +109,14 @@ def _differs(a: Server, b: Server, allow: Sequence[str]) -> Iterator[Finding | S
             continue
         if difference.undecidable:
             clients = f"{a.client.name} and {b.client.name}"
-            yield Skip(
-                "parity",
-                f"whether {clients} agree on `{a.name}.{difference.field}` depends on the environment",
-            )
+            yield Skip("parity", f"whether {clients} agree on `{a.name}.{difference.field}` depends on the environment")
         else:
             found.append(difference)
     if not found:
         return
     pins = found[0].pins if len(found) == 1 else None
     what = (
-        f"only in its version pin: {pins[0]} against {pins[1]}"
-        if pins
-        else f"in {', '.join(d.field for d in found)}"
+        f"only in its version pin: {pins[0]} against {pins[1]}" if pins else f"in {', '.join(d.field for d in found)}"
     )
     kinds = {difference.field.partition(".")[0] for difference in found}
     notes = [
@@ -158,11 +138,7 @@ def _differs(a: Server, b: Server, allow: Sequence[str]) -> Iterator[Finding | S
 def _ignores(server: Server, key: str) -> str:
     client = server.client
     if key in ("disabled", "enabled"):
-        switch = (
-            "`enabled = false`" if "enabled" in client.honours else "`disabledMcpjsonServers` in its settings"
-        )
+        switch = "`enabled = false`" if "enabled" in client.honours else "`disabledMcpjsonServers` in its settings"
         return f"{client.name} ignores `{key}`, so `{server.name}` still runs (the switch is {switch})"
     instead = {"headers": client.headers_key, "cwd": None}.get(key, client.deny_key or "permissions.deny")
-    return f"{client.name} ignores `{key}` in `{server.name}`" + (
-        f" (it reads `{instead}`)" if instead else ""
-    )
+    return f"{client.name} ignores `{key}` in `{server.name}`" + (f" (it reads `{instead}`)" if instead else "")

@@ -82,29 +82,18 @@ def _same(a: Value, b: Value) -> bool | None:
     for template, other in ((a, b), (b, a)):
         if other and any(var.name.startswith(".") for var in variables(template)):
             return None
-        if (
-            variables(template)
-            and other
-            and not variables(other)
-            and _could_expand_to(template, render(other))
-        ):
+        if variables(template) and other and not variables(other) and _could_expand_to(template, render(other)):
             return None
     return False
 
 
 def _could_expand_to(template: Value, text: str) -> bool:
     first, last = (part if isinstance(part, str) else "" for part in (template[0], template[-1]))
-    return (
-        text.startswith(first)
-        and text.endswith(last)
-        and all(p in text for p in template if isinstance(p, str))
-    )
+    return text.startswith(first) and text.endswith(last) and all(p in text for p in template if isinstance(p, str))
 
 
 def _arguments(a: Server, b: Server) -> Iterator[Difference]:
-    same = [_same(x, y) for x, y in zip(a.args, b.args, strict=False)] + [False] * (
-        len(a.args) != len(b.args)
-    )
+    same = [_same(x, y) for x, y in zip(a.args, b.args, strict=False)] + [False] * (len(a.args) != len(b.args))
     pins, index = None, package_argument(a)
     if index is not None and index == package_argument(b):
         x, y = (split_version(render(server.args[index])) for server in (a, b))
@@ -113,9 +102,7 @@ def _arguments(a: Server, b: Server) -> Iterator[Difference]:
         elif x.published and x.name == y.name and x.version != y.version and same.count(False) == 1:
             pins = x.version or "unpinned", y.version or "unpinned"
     if not all(same):
-        sides = (
-            Related(_where(s, "args"), f"args: {' '.join(shown_arguments(s)) or 'none'}") for s in (a, b)
-        )
+        sides = (Related(_where(s, "args"), f"args: {' '.join(shown_arguments(s)) or 'none'}") for s in (a, b))
         yield Difference("args", tuple(sides), undecidable=False not in same, pins=pins)
 
 
@@ -165,9 +152,7 @@ def _headers(a: Server, b: Server) -> Iterator[Difference]:
             yield Difference(f"headers.{name}", tuple(sides), undecidable=same is None)
 
 
-def _shown_entry(
-    server: Server, mapping: Mapping[str, Value], field: str, *places: tuple[str, ...]
-) -> Related:
+def _shown_entry(server: Server, mapping: Mapping[str, Value], field: str, *places: tuple[str, ...]) -> Related:
     name = places[0][1]
     if name not in mapping:
         return Related(server.span, f"{field}.{name}: not set")
@@ -184,23 +169,15 @@ def _shown_folder(folder: str) -> str:
 def _filter(server: Server) -> tuple[bool, set[str]]:
     """Whether the list is of allowed tools, and the list."""
     deny = {spelling.codex(tool) for tool in server.deny}
-    return (
-        (False, deny)
-        if server.allow is None
-        else (True, {spelling.codex(tool) for tool in server.allow} - deny)
-    )
+    return (False, deny) if server.allow is None else (True, {spelling.codex(tool) for tool in server.allow} - deny)
 
 
 def _shown_filter(server: Server) -> Related:
     if server.allow is not None:
         allowed = ", ".join(tool for tool in server.allow if tool not in server.deny)
-        return Related(
-            server.locate(server.client.allow_key), f"tools: only {allowed}" if allowed else "tools: none"
-        )
+        return Related(server.locate(server.client.allow_key), f"tools: only {allowed}" if allowed else "tools: none")
     if server.deny:
         key = server.client.deny_key
         origin = "" if key else " (denied in its settings)"
-        return Related(
-            server.locate(key) if key else server.span, f"tools: all but {', '.join(server.deny)}{origin}"
-        )
+        return Related(server.locate(key) if key else server.span, f"tools: all but {', '.join(server.deny)}{origin}")
     return Related(server.span, "tools: all")

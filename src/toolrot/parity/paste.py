@@ -25,17 +25,12 @@ def block(server: Server, client: Client) -> str:
         from toolrot.syntax import toml
 
         return toml.dumps({client.table: {server.name: entry}}).strip()
-    members = (
-        f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in entry.items()
-    )
+    members = (f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in entry.items())
     return json.dumps(server.name, ensure_ascii=False) + ": {\n" + ",\n".join(members) + "\n}"
 
 
 def _process(server: Server, client: Client) -> dict[str, Any]:
-    words = [
-        _translated(word, client)
-        for word in (redact.command(render(server.command)), *shown_arguments(server))
-    ]
+    words = [_translated(word, client) for word in (redact.command(render(server.command)), *shown_arguments(server))]
     entry: dict[str, Any] = {"type": _type(server, client)}
     entry |= {"command": words} if client.command_is_list else {"command": words[0], "args": words[1:]}
     if server.cwd and "cwd" in client.honours:
@@ -64,9 +59,7 @@ def _endpoint(server: Server, client: Client) -> dict[str, Any]:
 
 def _type(server: Server, client: Client) -> str | None:
     wanted = (server.transport, "http", "remote")
-    return next(
-        (name for transport in wanted for name, meant in client.types.items() if meant == transport), None
-    )
+    return next((name for transport in wanted for name, meant in client.types.items() if meant == transport), None)
 
 
 def _variable(value: Value, prefix: str = "") -> str | None:
@@ -77,9 +70,7 @@ def _variable(value: Value, prefix: str = "") -> str | None:
 def _without_values(mapping: Mapping[str, Value], client: Client) -> dict[str, str]:
     template = client.variables.template
     return {
-        name: (
-            template and next((p + template % v for p in ("", "Bearer ") if (v := _variable(value, p))), None)
-        )
+        name: (template and next((p + template % v for p in ("", "Bearer ") if (v := _variable(value, p))), None))
         or _BLANK
         for name, value in mapping.items()
     }

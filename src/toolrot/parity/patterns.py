@@ -34,17 +34,13 @@ def dead_matchers(hooks: Tree, live: Collection[str], *, codex: bool) -> Iterato
             for server, part, rest in _unmatchable(as_text(dig(group, "matcher")), live, spell):
                 tool = spell(rest[2:]) if re.fullmatch(r"__[\w-]+", rest) else ".*"
                 span = hooks.span("hooks", event, index, "matcher")
-                yield _dead(
-                    span, f"{client.name} can never match `{part}`", server, f"mcp__{spell(server)}__{tool}"
-                )
+                yield _dead(span, f"{client.name} can never match `{part}`", server, f"mcp__{spell(server)}__{tool}")
 
 
 def dead_filters(server: Server) -> Iterator[Finding]:
     for tool, span in server.filter_entries() if server.client is CODEX else ():
         if "*" in tool or tool.startswith("mcp__"):
-            message = (
-                f"Codex can never match `{tool}`: a tool filter takes the server's own names, with no globs"
-            )
+            message = f"Codex can never match `{tool}`: a tool filter takes the server's own names, with no globs"
             yield Finding("dead-pattern", span, message, server.name)
 
 
@@ -53,19 +49,13 @@ def _dead_permission(rule: str, span: Span, live: Collection[str], *, any_glob: 
         return
     server, written, rest = named
     prefix = f"mcp__{spelling.claude(server)}"
-    if written == spelling.claude(server) and (
-        re.fullmatch(f"|{_TOOL_GLOB}", rest) or (any_glob and rest == "*")
-    ):
+    if written == spelling.claude(server) and (re.fullmatch(f"|{_TOOL_GLOB}", rest) or (any_glob and rest == "*")):
         return
     tool = re.match(r"(?:__|\()([\w-]+\*?)", rest)
-    yield _dead(
-        span, f"Claude Code can never match `{rule}`", server, f"{prefix}__{tool[1] if tool else '*'}"
-    )
+    yield _dead(span, f"Claude Code can never match `{rule}`", server, f"{prefix}__{tool[1] if tool else '*'}")
 
 
-def _unmatchable(
-    matcher: str, live: Collection[str], spell: Callable[[str], str]
-) -> Iterator[tuple[str, str, str]]:
+def _unmatchable(matcher: str, live: Collection[str], spell: Callable[[str], str]) -> Iterator[tuple[str, str, str]]:
     is_regex = not re.fullmatch(r"[\w ,|-]*", matcher)
     dead, working = [], set()
     for part in re.split(r"\|" if is_regex else r"[|,]", matcher):

@@ -28,14 +28,10 @@ def literals(server: Server) -> Iterator[Literal]:
     fields: list[tuple[str, tuple[str, ...], Value]] = [("command", ("command",), server.command)]
     fields += [("url", client.url_keys[:1], server.url)]
     # A shell expands its own script, and mcp-remote its own arguments.
-    if program_name(render(server.command)) not in _SHELLS and not any(
-        "mcp-remote" in render(a) for a in server.args
-    ):
+    if program_name(render(server.command)) not in _SHELLS and not any("mcp-remote" in render(a) for a in server.args):
         fields += [("args", ("command" if client.command_is_list else "args",), arg) for arg in server.args]
     fields += [(f"env.{name}", (client.env_key, name), value) for name, value in server.env.items()]
-    fields += [
-        (f"headers.{name}", (client.headers_key, name), value) for name, value in server.headers.items()
-    ]
+    fields += [(f"headers.{name}", (client.headers_key, name), value) for name, value in server.headers.items()]
     seen = set()
     for field, key, value in fields:
         match = next(filter(None, (_VARIABLE.search(part) for part in value if isinstance(part, str))), None)
@@ -53,10 +49,10 @@ def literals(server: Server) -> Iterator[Literal]:
 def literal_variables(server: Server) -> Iterator[Finding]:
     for field, span, name in literals(server):
         what = f"the variable `{name}`" if name else "a variable"
-        message = f"{server.client.name} does not expand {what} in `{field}` of `{server.name}`: the server gets the text"
-        yield Finding(
-            "literal-variable", span, message, server.name, help=_advice(server, field, name or "NAME")
+        message = (
+            f"{server.client.name} does not expand {what} in `{field}` of `{server.name}`: the server gets the text"
         )
+        yield Finding("literal-variable", span, message, server.name, help=_advice(server, field, name or "NAME"))
 
 
 def _advice(server: Server, field: str, name: str) -> str:

@@ -17,9 +17,7 @@ def still_declared(files: Iterable[ConfigFile], retirements: Retirements) -> Ite
                 heir = retirements.final_server(name, file.path)
                 message = f"`{name}` is retired, but {file.client.name} is still configured with it"
                 advice = f"rename the entry to `{heir}`" if heir else "delete the entry"
-                yield Finding(
-                    "removed-server", span, message, name, related=(retirement.evidence,), help=advice
-                )
+                yield Finding("removed-server", span, message, name, related=(retirement.evidence,), help=advice)
 
 
 def stale_filters(server: Server, retirements: Retirements) -> Iterator[Finding]:
@@ -45,6 +43,4 @@ def described(retirement: Retirement, span: Span, tool: str | None, heir: str | 
         advice = advice or "if the project runs an older version, pin it or run `toolrot lock`"
     advisory = retirement.origin in ("history", "upstream")
     tool = retirement.tool or tool
-    return Finding(
-        rule, span, message, server, tool, related=(retirement.evidence,), help=advice, advisory=advisory
-    )
+    return Finding(rule, span, message, server, tool, related=(retirement.evidence,), help=advice, advisory=advisory)

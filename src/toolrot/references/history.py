@@ -12,11 +12,14 @@ _GONE = (
     "|uninstalled|displaced|phased out|sunset(?:ted)?|obsolete|gone|folded into|merged into|taken out)"
 )
 # Words that can stand between a name and what is said of it. `N` is any other name.
-_FILLER = r"(?:N|MCP|servers?|tools?|integration|calls?|names?|prefix|namespace|entry|support|and|or|its|the|our|all|of|both)"
+_FILLER = (
+    r"(?:N|MCP|servers?|tools?|integration|calls?|names?|prefix|namespace|entry|support|and|or|its|the|our|all|of|both)"
+)
 _SAID_AFTER = re.compile(
     rf"(?:[\s,/]|\b{_FILLER}\b|\([^()]{{0,80}}\)){{0,30}}?(?:\)|which |that |itself )?\s*(?:"
     rf"(?:was|were|is|are|has|have|had|got)(?: been| now| since| \w+ly| long| also| all| both)* (?:{_GONE}|no longer)"
-    r"|no longer\b|(?:does|do)(?: not|n't) exist(?! yet)|(?:is|are)(?: not|n't) \w+ any ?more|used to\b|became\b|went away"
+    r"|no longer\b|(?:does|do)(?: not|n't) exist(?! yet)|(?:is|are)(?: not|n't) \w+ any ?more|used to\b"
+    r"|became\b|went away"
     r"|(?:is|are) now (?:called|named|N)"
     rf"|(?:[(:|—–\[]|-+)?\s*(?:now )?{_GONE}\s*(?:[).,;:|\]—–]|\Z|(?:in|on|by|to|since|as of|from v)\b|v?\d)"
     r")",
@@ -27,7 +30,8 @@ _SAID_BEFORE = re.compile(
     r"|formerly(?: known as| called| named)?|previously(?: \w+ed| known as)?(?: on| by)?|used to \w+(?: on)?"
     r"|no longer \w+(?: on)?|stopped using|(?:removal|retirement) of|(?:successor|replacement) (?:to|of|for)"
     rf"|old|former|defunct)|\(was)[:,]?(?:[\s,/(]|\b{_FILLER}\b){{0,30}}\Z"
-    r"|\A\W*(?:previously|formerly|historically|originally|in the past|historical \w+|(?:until|before|prior to) v?\d)\b",
+    r"|\A\W*(?:previously|formerly|historically|originally|in the past|historical \w+|(?:until|before"
+    r"|prior to) v?\d)\b",
     re.IGNORECASE,
 )
 _CONDITION = re.compile(r"(?i)\b(?:if|when|unless|once|whether|in case)\b[^,;:]*\Z")
@@ -50,13 +54,9 @@ _FINISHED = re.compile(
 
 
 def is_history(hit: Hit) -> bool:
-    if hit.place.struck or any(
-        level > 1 and _HEADING.fullmatch(title) for level, title in hit.place.headings
-    ):
+    if hit.place.struck or any(level > 1 and _HEADING.fullmatch(title) for level, title in hit.place.headings):
         return True
-    if hit.page.kind == "doc" and (
-        _DONE_ITEM.match(hit.paragraph[0]) or _FINISHED.search(hit.page.text, 0, 600)
-    ):
+    if hit.page.kind == "doc" and (_DONE_ITEM.match(hit.paragraph[0]) or _FINISHED.search(hit.page.text, 0, 600)):
         return True
     before, after = plain_sentence(hit)
     if _CONDITION.search(before):
@@ -64,8 +64,7 @@ def is_history(hit: Hit) -> bool:
     if _SAID_AFTER.match(after) or _SAID_BEFORE.search(before[-200:]):
         return True
     return bool(
-        _GONE_IN_OTHER_LANGUAGES.search(after[:80])
-        or re.search(rf"(?i)^\W*{_GONE}\b[\w ]{{0,30}}:", hit.lead_in)
+        _GONE_IN_OTHER_LANGUAGES.search(after[:80]) or re.search(rf"(?i)^\W*{_GONE}\b[\w ]{{0,30}}:", hit.lead_in)
     )
 
 

@@ -53,9 +53,7 @@ class Knowledge:
         if self._is_common(server):
             # A private script under the key `memory` is not the published server of that name.
             packages = [package and package._replace(published=True) for package in packages]
-        return list(
-            {known.id: known for p in packages or [None] for known in self._packs.find(server, p)}.values()
-        )
+        return list({known.id: known for p in packages or [None] for known in self._packs.find(server, p)}.values())
 
     def tools(self, server: str, package: Package | None = None) -> set[str]:
         """The tools that the server has now, as far as we know. The lock outranks hearsay."""
@@ -76,9 +74,7 @@ class Knowledge:
     def is_unknown(self, server: str) -> bool:
         """Whether nothing accounts for a server that a qualified name spells."""
         return not (
-            spelling.key(server) in self._live_keys
-            or self.is_placeholder(server)
-            or self.is_host_supplied(server)
+            spelling.key(server) in self._live_keys or self.is_placeholder(server) or self.is_host_supplied(server)
         )
 
     def fame(self, server: str, heir: str | None = None) -> Fame:

@@ -16,9 +16,7 @@ from toolrot.references.watch import Mention, Watch, name_pattern
 def qualified_mentions(page: Page, names: QualifiedNames) -> list[Mention]:
     """Every `mcp__` name, under the server that it spells."""
     found = list(islice(names.find(page.text), MAX_HITS))
-    return [
-        _from_qualified(hit, name) for hit, name in zip(page.hits(n[:2] for n in found), found, strict=True)
-    ]
+    return [_from_qualified(hit, name) for hit, name in zip(page.hits(n[:2] for n in found), found, strict=True)]
 
 
 def find_mentions(page: Page, watches: Sequence[Watch], names: QualifiedNames) -> list[Mention]:
@@ -27,9 +25,7 @@ def find_mentions(page: Page, watches: Sequence[Watch], names: QualifiedNames) -
     for watch in watches:
         by_key[spelling.key(watch.server)].append(watch)
     qualified = qualified_mentions(page, names)
-    found = [
-        m._replace(server=watch.server) for m in qualified for watch in by_key.get(spelling.key(m.server), ())
-    ]
+    found = [m._replace(server=watch.server) for m in qualified for watch in by_key.get(spelling.key(m.server), ())]
     taken = _Ranges(qualified)
     # All hits are gathered before any is judged, so that the Markdown is parsed once.
     servers = [(hit, w) for w in watches for hit in _hits(page, name_pattern(w.server), taken)]
@@ -54,9 +50,7 @@ def _hits(page: Page, pattern: re.Pattern[str], taken: "_Ranges") -> list[Hit]:
 def _word_hits(page: Page, watch: Watch, taken: "_Ranges") -> Iterator[Hit]:
     for text, word in watch.words.items() if page.kind != "source" else ():
         if page.vocabulary.issuperset(re.findall(r"[A-Za-z0-9]+", text)):
-            found = (
-                Hit(page, *match.span()) for match in re.finditer(tool_forms.word_pattern(text), page.text)
-            )
+            found = (Hit(page, *match.span()) for match in re.finditer(tool_forms.word_pattern(text), page.text))
             likely = (hit for hit in found if hit.start not in taken and tool_forms.may_count(hit, word))
             yield from page.hits((hit.start, hit.end) for hit in likely)
 

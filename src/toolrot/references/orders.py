@@ -14,7 +14,8 @@ _FORBIDS = (
 )
 _FORBIDDEN_AFTER = (
     r"(?i)(?:[\s,/]|\b(?:N|and|or|tools?|commands?)\b)*(?:[(:|—–-]\s*)?(?:(?:is|are|must|may|should|will)(?: be)? ?)?"
-    r"(?:\w+ly )?(?:n't|not|never|cannot|forbidden|prohibited|disallowed|denied|blocked|banned|unavailable|off.limits|reserved)\b"
+    r"(?:\w+ly )?(?:n't|not|never|cannot|forbidden|prohibited|disallowed|denied|blocked|banned|unavailable"
+    r"|off.limits|reserved)\b"
 )
 _CLAUSE_BREAK = (
     r"(?i)[;—–]|\b(?:but|then|so)\b|^\W*(?:if|when|unless|once)\b[^,:]*[,:]"
@@ -22,16 +23,15 @@ _CLAUSE_BREAK = (
 )
 _SOMEONE_ELSE = (
     r"(?i)\b(?:ask|tell|let|have) (?:the|a|an|your) |\b(?:delegate|hand off|leave)\b|\b(?:only )?the [\w-]+(?: agent)? "
-    r"(?:will |may |can |has |already )*(?:calls|runs|uses|invokes|called|ran|(?<=will )\w+|(?<=may )\w+|(?<=can )\w+)\b"
+    r"(?:will |may |can |has |already )*(?:calls|runs|uses|invokes|called|ran|(?<=will )\w+|(?<=may )\w+"
+    r"|(?<=can )\w+)\b"
 )
-_ORDERS = (
-    r"(?i)\b(?:call|use|run|invoke|execute|query|start|begin|prefer|try|via|with|using|through|then|first)\b"
-)
+_ORDERS = r"(?i)\b(?:call|use|run|invoke|execute|query|start|begin|prefer|try|via|with|using|through|then|first)\b"
 
 
 def stance(hit: Hit) -> Stance:
     before, after = plain_sentence(hit)
-    clause = re.split(_CLAUSE_BREAK, before)[-1]
+    clause = re.split(_CLAUSE_BREAK, re.sub(r"(?i)\b(not|never),[^,]*,", r"\1", before))[-1]
     clause = re.sub(r"(?i)(?:do not|don't|never) (?:forget|hesitate|fail) to", "", clause)
     intro = _introduction(hit)
     if re.search(_FORBIDS, clause) or re.match(_FORBIDDEN_AFTER, after) or re.search(_SOMEONE_ELSE, clause):
@@ -39,8 +39,7 @@ def stance(hit: Hit) -> Stance:
     if re.search(_FORBIDS, re.split(_CLAUSE_BREAK, intro)[-1]) or hit.place.comment or is_history(hit):
         return "ruled out"
     if re.search(
-        r"(?i)\b(?:if|when|where)\b.{0,60}\b(?:available|granted|enabled|configured|have access)",
-        before + after,
+        r"(?i)\b(?:if|when|where)\b.{0,60}\b(?:available|granted|enabled|configured|have access)", before + after
     ):
         return "mentioned"
     opens_step = not re.search(r"\w", re.sub(r"^\W*\d+[.)]", "", clause))

@@ -18,9 +18,7 @@ _SENTENCE_BREAK = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?][*_\"')]*\s|[。！？
 _PROSE_FENCES = ("", "text", "txt", "md", "markdown", "plain", "plaintext", "xml", "prompt")
 
 # Keys and flags that list servers or tools, as `Hit.field` gives them.
-SERVER_FIELDS = (
-    r"(?:en|dis)abledmcp(?:json)?servers|mcpservers|mcpname|server(?:name)?|value|allowed|excluded"
-)
+SERVER_FIELDS = r"(?:en|dis)abledmcp(?:json)?servers|mcpservers|mcpname|server(?:name)?|value|allowed|excluded"
 _TOOL_FIELDS = r"(?:(?:dis)?allowed|include|exclude|enabled|disabled)?tools|tool(?:name)?|matcher"
 _KEY = re.compile(
     r"""(?<![\w-])(?:([A-Za-z][\w-]{3,24})\\?["']?[ \t]*[:=](?=[\s"'\[\\])|--([\w-]{1,20}[tT]ools)[ =])"""
@@ -105,9 +103,7 @@ class Hit:
     @property
     def glued_left(self) -> bool:
         """Whether the hit is only the end of a longer name."""
-        if self.before.endswith("_") and not re.match(
-            r"[^\n_]{0,200}(?<=\S)_(?![A-Za-z0-9])", "x" + self.after
-        ):
+        if self.before.endswith("_") and not re.match(r"[^\n_]{0,200}(?<=\S)_(?![A-Za-z0-9])", "x" + self.after):
             return True  # With no `_` to close it, this is no emphasis.
         left = self.before[-3:].rstrip("_") if self.before.endswith("_") else self.before[-2:]
         return left != "\\n" and (_is_letter(left[-1:]) or (left[-1:] == "-" and left[-2:-1].strip() != ""))
@@ -153,11 +149,7 @@ class Hit:
         left, right = self.before[-1:], self.after[:2].lstrip(":")[:1]
         if not left or left + right not in ("``", "**", '""', "''", "“”", "‘’", "「」"):
             return False
-        return (
-            self.code_span == ("", "")
-            if left == "`"
-            else not self.code_span and (left == "*" or self.in_prose)
-        )
+        return self.code_span == ("", "") if left == "`" else not self.code_span and (left == "*" or self.in_prose)
 
     @cached_property
     def paragraph(self) -> tuple[str, str]:
@@ -184,22 +176,14 @@ class Hit:
         header = ""
         for line in reversed(lines):
             if not re.match(r"\s*(?:[-*+] |\||\d+[.)] )|  ", line):
-                return (
-                    f"{line} {header}"
-                    if header or line.rstrip("*_ ").endswith(":") or line[0] in "#*"
-                    else ""
-                )
+                return f"{line} {header}" if header or line.rstrip("*_ ").endswith(":") or line[0] in "#*" else ""
             header = line if line.lstrip().startswith("|") else ""
         return header
 
     @cached_property
     def field(self) -> str:
         """The key or flag whose value or list holds the hit, in lower case without `-` and `_`."""
-        if (
-            self.page.kind == "doc"
-            and self.start >= self.page.body_start
-            and not (self.in_block or self.code_span)
-        ):
+        if self.page.kind == "doc" and self.start >= self.page.body_start and not (self.in_block or self.code_span):
             return ""
         before = self.page.text[max(self.start - 3000, 0) : self.start]
         keys = list(_KEY.finditer(before))
@@ -221,8 +205,7 @@ class Hit:
     def is_item(self) -> bool:
         """Whether the hit is a whole value or list item."""
         return bool(
-            self.follows(r"""[\[,:=|"'-]\s*|[tT]ools """)
-            and self.precedes(r"""\\?["']|[ \t]*(?:[,|\]}#\n]|\Z)""")
+            self.follows(r"""[\[,:=|"'-]\s*|[tT]ools """) and self.precedes(r"""\\?["']|[ \t]*(?:[,|\]}#\n]|\Z)""")
         )
 
 

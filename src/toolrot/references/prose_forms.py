@@ -101,9 +101,7 @@ def _common_name_counts(hit: Hit, as_key: bool) -> bool:
         passage = " ".join([*hit.paragraph, *(title for _, title in hit.place.headings)])
         return bool(re.search(r"(?i)\bmcp|\btools?\b", passage))
     told_to_use = hit.text[:1].isupper() and hit.follows(rf"(?i:\buse|\bvia|\bcall|\bprefer) {_OPENING}")
-    return bool(
-        told_to_use and hit.precedes(r"\** (?:to|for)\b") and _is_called_mcp(hit, hit.before + hit.after)
-    )
+    return bool(told_to_use and hit.precedes(r"\** (?:to|for)\b") and _is_called_mcp(hit, hit.before + hit.after))
 
 
 def _stands_alone(hit: Hit, watch: Watch) -> bool:

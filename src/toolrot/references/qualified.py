@@ -32,12 +32,23 @@ class QualifiedNames:
     """Splits at the first `__`, except within a known server's name."""
 
     def __init__(self, servers: Iterable[str] = ()) -> None:
-        forms = {form for name in servers for form in (name, spelling.claude(name), spelling.codex(name))}
-        odd = sorted((f for f in forms if re.search(r"__|^_|_$|[^A-Za-z0-9_-]", f)), key=len, reverse=True)
-        known = "".join(re.escape(form).replace("_", r"\\?_") + "|" for form in odd)
+        self._odd = {
+            form: name
+            for name in servers
+            if re.search(r"__|^_|_$|[^A-Za-z0-9_-]", name)
+            # Codex doubles neither the prefix nor the separator.
+            for form in (
+                name,
+                spelling.claude(name),
+                spelling.codex(name),
+                spelling.codex(name).removeprefix("mcp__").rstrip("_"),
+            )
+        }
+        forms = sorted(filter(None, self._odd), key=len, reverse=True)
+        known = "|".join(re.escape(form).replace("_", r"\\?_") for form in forms) or "(?!)"
         self._pattern = re.compile(
-            rf"mcp{_SEPARATOR}(?P<namespace>plugin\\?_[A-Za-z0-9-]+\\?_|claude\\?_ai\\?_)?"
-            rf"(?P<server>{known}[A-Za-z0-9]{_CHARACTER}{{0,128}}?)"
+            rf"mcp{_SEPARATOR}(?P<namespace>(?!{known})(?:plugin\\?_[A-Za-z0-9-]+|claude\\?_ai)\\?_)?"
+            rf"(?P<server>{known}|[A-Za-z0-9]{_CHARACTER}{{0,128}}?)"
             rf"(?:{_SEPARATOR}(?P<tool>{_CHARACTER}{{0,200}})|(?!{_CHARACTER}))"
         )
 
@@ -56,11 +67,10 @@ class QualifiedNames:
             if not match["tool"] and match[0].endswith("**"):
                 tool_start = end = match.end("server")
             server, tool = match["server"].replace("\\", ""), text[tool_start:end].replace("\\", "")
+            server = self._odd.get(server, server)
             partial = partial or tool.endswith("_")
             namespace = (match["namespace"] or "").replace("\\", "")
-            yield Qualified(
-                start, end, server, match.span("server"), tool, (tool_start, end), partial, namespace
-            )
+            yield Qualified(start, end, server, match.span("server"), tool, (tool_start, end), partial, namespace)
 
 
 def is_own_namespace(namespace: str, server: str) -> bool:

@@ -97,9 +97,7 @@ class _Timeline:
         self.departures[name, old.scope] = _Departure(old, server, label, new is None, *heirs)
 
 
-def _heir(
-    name: str, server: Server | None, old: ConfigFile, new: ConfigFile
-) -> tuple[str | None, str | None]:
+def _heir(name: str, server: Server | None, old: ConfigFile, new: ConfigFile) -> tuple[str | None, str | None]:
     """The new key with the same definition; failing that, one that looks like the same server."""
     arrived = {key: raw for key, raw in entries(new).items() if key not in entries(old)}
     now = stack(new.client, [new]).servers
@@ -111,9 +109,7 @@ def _heir(
     package = package_of(server) if server else None
 
     def similar(key: str) -> bool:
-        shorter, longer = sorted(
-            ({*words_of(spelling.key(text))} - {"mcp", "server"} for text in (name, key)), key=len
-        )
+        shorter, longer = sorted(({*words_of(spelling.key(text))} - {"mcp", "server"} for text in (name, key)), key=len)
         other = package_of(now[key]) if key in now else None
         return bool(shorter and shorter <= longer) or bool(
             package and other and package.published and package.name == other.name
@@ -124,6 +120,4 @@ def _heir(
 
 def _same_definition(old: Server, new: Server) -> bool:
     """Two databases behind one package differ only in `env`, so that may grow but not change."""
-    return old.definition == new.definition and all(
-        new.env.get(key, value) == value for key, value in old.env.items()
-    )
+    return old.definition == new.definition and all(new.env.get(key, value) == value for key, value in old.env.items())

@@ -36,18 +36,14 @@ def from_upstream(knowledge: Knowledge) -> Iterator[Retirement]:
                 relevant = server in configured or any(spells(name, rename.tool) for name in written)
                 if relevant and not _still_offered(knowledge, server, rename, packs):
                     version = f" in {rename.version}" if rename.version else ""
-                    evidence = Related(
-                        Span(""), f"{(*known.packages, known.id)[0]} dropped this name{version}"
-                    )
+                    evidence = Related(Span(""), f"{(*known.packages, known.id)[0]} dropped this name{version}")
                     heirs = (other.to for other in known.renames)
                     yield _succeeded(Retirement(server, "upstream", evidence, rename.tool), rename.to, heirs)
 
 
 def _succeeded(item: Retirement, heir: str | None, all_heirs: Iterable[str | None]) -> Retirement:
     """A tool that took over from several needs new arguments too, so that is no rename to apply."""
-    return (
-        item._replace(successor=heir) if list(all_heirs).count(heir) > 1 else item._replace(renamed_to=heir)
-    )
+    return item._replace(successor=heir) if list(all_heirs).count(heir) > 1 else item._replace(renamed_to=heir)
 
 
 def _respelled(old: str, new: str) -> bool:
@@ -137,13 +133,9 @@ class Retirements:
             package = next((item.package for item in whole if item.package), None)
             packs = knowledge.packs(server, package)
             tools |= knowledge.tools(server, package) | knowledge.learned.get(spelling.key(server), set())
-            tools |= {
-                rename.tool for known in packs for rename in known.renames if is_distinctive(rename.tool)
-            }
+            tools |= {rename.tool for known in packs for rename in known.renames if is_distinctive(rename.tool)}
             # Under a new name the server still has its tools.
-            heir = self.final_server(server, whole[0].scope) or next(
-                (r.successor for r in whole if r.successor), None
-            )
+            heir = self.final_server(server, whole[0].scope) or next((r.successor for r in whole if r.successor), None)
             if not heir and not (whole[0].inferred and spelling.key(server) in knowledge.moved_to_host):
                 named = {tool for item in whole for tool in item.tools}
                 named |= set(knowledge.lock[server].tools if server in knowledge.lock else ())
@@ -152,9 +144,7 @@ class Retirements:
         words = {phrase: Word(None, chosen) for phrase, chosen in phrases.items()}
         for tool, chosen in listed.items():
             # Docs drop the suffix, but where only the suffixed name is gone the short one may be the new one.
-            short = (
-                [tool.removesuffix("_tool")] if whole and is_distinctive(tool.removesuffix("_tool")) else []
-            )
+            short = [tool.removesuffix("_tool")] if whole and is_distinctive(tool.removesuffix("_tool")) else []
             for text in (*short, spelling.codex(tool), tool):
                 words[text] = Word(tool, chosen, self._is_shared(text, server, chosen))
         return Watch(server, knowledge.fame(server, heir), frozenset(tools), words, whole=bool(whole))

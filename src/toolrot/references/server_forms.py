@@ -13,7 +13,9 @@ _NOT_TOOLS = (
     "|latest|local|lock|log|main|md|mjs|net|org|pid|png|ps1|py|rb|rs|service|sh|sock|sql|sqlite|svg|toml|ts|tsx"
     r"|txt|xml|yaml|yml|zip|v?\d.*"
 )
-_REGISTRATION = r"""\bmcp (?:add|add-json|get|enable|login)(?:(?: |\s*\\\n\s*)+-[\w-]+(?:[ =][^\s-]\S*)?)*\s+(?:\\\s+)?["']?\Z"""
+_REGISTRATION = (
+    r"""\bmcp (?:add|add-json|get|enable|login)(?:(?: |\s*\\\n\s*)+-[\w-]+(?:[ =][^\s-]\S*)?)*\s+(?:\\\s+)?["']?\Z"""
+)
 
 
 def classify(hit: Hit, watch: Watch) -> Mention | None:
@@ -38,9 +40,7 @@ def classify(hit: Hit, watch: Watch) -> Mention | None:
     )
 
 
-def _with_tool_at(
-    hit: Hit, watch: Watch, match: re.Match[str], form: Form, *, exact: bool, lead: int = 0
-) -> Mention:
+def _with_tool_at(hit: Hit, watch: Watch, match: re.Match[str], form: Form, *, exact: bool, lead: int = 0) -> Mention:
     start, end = (hit.end + offset for offset in match.span(1))
     return Mention(
         Hit(hit.page, hit.start - lead, end),
@@ -75,11 +75,7 @@ def _structured(hit: Hit) -> Form | None:
     if not hit.is_item or not re.fullmatch(SERVER_FIELDS, hit.field):
         return None
     # `server`, `value` and the like name an MCP server only where the entry around them says so.
-    return (
-        "field"
-        if "mcp" in hit.field or re.search(r"(?i)(?<!\.)mcp", hit.before[-160:] + hit.after[:80])
-        else None
-    )
+    return "field" if "mcp" in hit.field or re.search(r"(?i)(?<!\.)mcp", hit.before[-160:] + hit.after[:80]) else None
 
 
 def _with_tool(hit: Hit, watch: Watch) -> Mention | None:
@@ -94,7 +90,7 @@ def _with_tool(hit: Hit, watch: Watch) -> Mention | None:
     in_field = hit.in_tool_list or bool(hit.follows(r"#tool:|Mcp\("))
     if separator in ("_", "\\_", "-"):
         certain = (known and (is_distinctive(tool) or in_field)) or (
-            not tool and (in_field or (separator != "-" and distinct))
+            not tool and (in_field or (separator != "-" and (distinct or hit.page.kind == "data")))
         )
         return _with_tool_at(hit, watch, match, "joined", exact=bool(tool) or in_field) if certain else None
     if in_field:
@@ -106,9 +102,7 @@ def _with_tool(hit: Hit, watch: Watch) -> Mention | None:
     elif separator in ("/", "("):
         plausible = distinct and (not tool or "_" in tool)
     else:
-        plausible = (
-            distinct and (watch.fame == "unique" or is_distinctive(tool)) and not _is_command_argument(hit)
-        )
+        plausible = distinct and (watch.fame == "unique" or is_distinctive(tool)) and not _is_command_argument(hit)
     return _with_tool_at(hit, watch, match, "shorthand", exact=False) if plausible else None
 
 

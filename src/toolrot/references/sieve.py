@@ -8,9 +8,7 @@ from toolrot.syntax.text import decode
 
 # One table lowers the case and makes `a-b`, `a_b` and `a b` the same. A backtick is kept, so that
 # an ordinary word can be looked for only where it starts a code span.
-_FOLD = bytes(
-    ord(chr(b).lower()) if b < 128 and (chr(b).isalnum() or chr(b) == "`") else 32 for b in range(256)
-)
+_FOLD = bytes(ord(chr(b).lower()) if b < 128 and (chr(b).isalnum() or chr(b) == "`") else 32 for b in range(256))
 _QUALIFIED = re.compile(rb"mcp(?:__|\*\*)[\w*-]{1,200}")
 #: Up to here a search per needle is faster than splitting the text into words.
 _FEW = 24
@@ -50,6 +48,4 @@ class Sieve:
             return [item for item in self.needles if item in folded]
         # In a JSON string, `\nname` must still give the word `name`.
         words = {b"", *data.replace(b"\\n", b" ").translate(_FOLD).replace(b"`", b" ").split()}
-        return [
-            item for word in words & self._by_word.keys() for item in self._by_word[word] if item in folded
-        ]
+        return [item for word in words & self._by_word.keys() for item in self._by_word[word] if item in folded]

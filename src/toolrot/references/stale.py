@@ -40,14 +40,8 @@ def _retirement(mention: Mention, watch: Watch, retirements: Retirements) -> Ret
     path = mention.hit.page.path
     whole = retirements.of_server(mention.server, path)
     if mention.form == "phrase" and not whole:
-        return next(
-            (r for r in retirements if r.server == watch.server and r.phrases and r.covers(path)), None
-        )
-    single = (
-        retirements.of_tool(mention.server, mention.tool, path)
-        if mention.tool and not mention.partial
-        else None
-    )
+        return next((r for r in retirements if r.server == watch.server and r.phrases and r.covers(path)), None)
+    single = retirements.of_tool(mention.server, mention.tool, path) if mention.tool and not mention.partial else None
     return (single or whole) if mention.form == "bare" and whole and whole.renamed_to else (whole or single)
 
 
@@ -79,14 +73,10 @@ def _finding(mention: Mention, retirement: Retirement, watch: Watch, retirements
     finding = described(retirement, hit.page.span(hit.start, hit.end), named, heir)
     if mention.form in ("bare", "phrase") and not retirement.tool:
         kind = "was a tool of" if mention.form == "bare" else "belongs to"
-        message = (
-            f"`{' '.join(hit.text.split())}` {kind} `{mention.server}`, which is no longer an MCP server here"
-        )
+        message = f"`{mention.tool or ' '.join(hit.text.split())}` {kind} `{mention.server}`, which is no longer an MCP server here"
         finding = finding._replace(message=message)
     # A sentence with both names is about the rename, and rewriting it would make nonsense of it.
-    both = bool(
-        heir and re.search(rf"(?<![A-Za-z0-9-]){re.escape(heir)}(?![A-Za-z0-9-])", " ".join(hit.sentence))
-    )
+    both = bool(heir and re.search(rf"(?<![A-Za-z0-9-]){re.escape(heir)}(?![A-Za-z0-9-])", " ".join(hit.sentence)))
     contrast = both and hit.page.kind == "doc" and bool(hit.follows(r"(?i:\bnot|instead of|rather than)\W*"))
     mapping = both and bool(hit.precedes(rf"[^\s|]*\s*(?:→|->|=>|\|)\s*\S*{re.escape(heir or '')}"))
     exact = mention.exact and not hit.place.comment and not contrast
@@ -107,17 +97,10 @@ def _rewritten(mention: Mention, server: str | None, tool: str | None) -> str | 
         old_server == spelling.codex(mention.server) != spelling.claude(mention.server)
         or ("-" not in original and bool(re.search(r"(?:^|/)\.codex/", hit.page.path)))
     )
-    for place, new, old in (
-        (mention.tool_at, tool, mention.tool),
-        (mention.server_at, server, mention.server),
-    ):
+    for place, new, old in ((mention.tool_at, tool, mention.tool), (mention.server_at, server, mention.server)):
         if place and new and new != old:
             spelled = spelling.codex(new) if as_codex else spelling.claude(new) if sanitised else new
-            if (
-                mention.form == "joined"
-                and place == mention.server_at
-                and len(old_server) < len(mention.server)
-            ):
+            if mention.form == "joined" and place == mention.server_at and len(old_server) < len(mention.server):
                 spelled = spelling.vscode(new)
             spelled = spelled.replace("_", "\\_") if "\\_" in original else spelled
             text = text[: place[0] - hit.start] + spelled + text[place[1] - hit.start :]

@@ -32,8 +32,13 @@ def classify(hit: Hit, watch: Watch, word: Word) -> Mention | None:
     if word.tool is None:
         return Mention(hit, watch.server, "phrase", as_code and word.listed)
     if not is_distinctive(hit.text):
-        counts, as_code = _ordinary_word_counts(hit, watch, word), False
-    elif word.shared:
+        if not _ordinary_word_counts(hit, watch, word):
+            return None
+        # The action is what made the word a tool, so it is part of the mention.
+        action = hit.precedes(r" [a-z][a-z_]*") if hit.code_span else None
+        whole = Hit(hit.page, hit.start, hit.end + (action.end() if action else 0))
+        return Mention(whole, watch.server, "bare", tool=hit.text, tool_at=(hit.start, hit.end))
+    if word.shared:
         counts, as_code = _tied(hit.sentence, watch) or _tied((hit.lead_in,), watch), False
     elif hit.is_item and hit.in_tool_list:
         counts = as_code = True
@@ -45,9 +50,7 @@ def classify(hit: Hit, watch: Watch, word: Word) -> Mention | None:
     else:
         # Two hyphenated words can be plain English.
         english = re.fullmatch(r"[a-z]+[- ][a-z]+", hit.text) and not (as_code or hit.set_off)
-        counts = (
-            not english or bool(hit.follows(CALL_VERB) or hit.precedes(" tool")) or _tied(hit.sentence, watch)
-        )
+        counts = not english or bool(hit.follows(CALL_VERB) or hit.precedes(" tool")) or _tied(hit.sentence, watch)
     if not counts:
         return None
     return Mention(hit, watch.server, "bare", as_code, tool=hit.text, tool_at=(hit.start, hit.end))
@@ -61,11 +64,7 @@ def _ordinary_word_counts(hit: Hit, watch: Watch, word: Word) -> bool:
     """`config status` or "call `ready`", but not `git config` or a table's `review` cell."""
     if not hit.code_span:
         listed = hit.is_item and hit.in_tool_list
-        return (
-            (listed or hit.set_off)
-            and _tied(hit.sentence, watch)
-            and bool(listed or hit.precedes(r"\W+tool\b"))
-        )
+        return (listed or hit.set_off) and _tied(hit.sentence, watch) and bool(listed or hit.precedes(r"\W+tool\b"))
     inside_before, inside_after = hit.code_span
     if inside_before:
         return False
@@ -77,11 +76,7 @@ def _ordinary_word_counts(hit: Hit, watch: Watch, word: Word) -> bool:
     as_tool = hit.precedes(r"` (?:MCP )?tool\b") or hit.follows(r"(?i:\b(?:call|invoke|tool))(?: the)? `")
     if trusted and as_tool:
         return True
-    cued = (
-        as_tool
-        or hit.follows(CALL_VERB + "`")
-        or re.search(r"\btools?\b", " ".join((*hit.sentence, hit.lead_in)))
-    )
+    cued = as_tool or hit.follows(CALL_VERB + "`") or re.search(r"\btools?\b", " ".join((*hit.sentence, hit.lead_in)))
     return bool(cued) and _tied((*hit.paragraph, hit.lead_in), watch)
 
 
@@ -93,9 +88,7 @@ def _tied(texts: tuple[str, ...], watch: Watch) -> bool:
             alone = not re.search(r"[A-Za-z0-9-]\Z", text[: match.start()]) and not re.match(
                 r"-?[A-Za-z0-9]", text[match.end() :]
             )
-            marked = (
-                re.search(r"(?i)mcp|server|'s", around) or f"`{match[0]}`" in around or match[0][0].isupper()
-            )
+            marked = re.search(r"(?i)mcp|server|'s", around) or f"`{match[0]}`" in around or match[0][0].isupper()
             if alone and (watch.fame not in ("common", "own", "shadowed") or marked) and words_of(match[0]):
                 return True
     return False

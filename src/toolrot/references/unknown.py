@@ -11,9 +11,7 @@ from toolrot.references.watch import Mention
 def unknown_servers(mentions: Iterable[Mention], knowledge: Knowledge) -> Iterator[Finding]:
     for mention in mentions:
         hit, server = mention.hit, mention.server
-        if mention.namespace or (
-            mention.partial and not mention.tool and hit.end == (mention.server_at or (0, 0))[1]
-        ):
+        if mention.namespace or (mention.partial and not mention.tool and hit.end == (mention.server_at or (0, 0))[1]):
             continue
         if knowledge.is_unknown(server):
             yield Finding(

@@ -42,9 +42,7 @@ class Watch(NamedTuple):
     @property
     def needles(self) -> set[bytes]:
         """A file with none of these has no mention."""
-        found = {
-            needle(w if not word.tool or is_distinctive(w) else f"`{w}") for w, word in self.words.items()
-        }
+        found = {needle(w if not word.tool or is_distinctive(w) else f"`{w}") for w, word in self.words.items()}
         if self.whole or not all(map(is_distinctive, self.words)):
             name = stem(self.server)
             # VS Code cuts a server's name short, so stop at the last word that survives.

@@ -19,13 +19,8 @@ def _annotation(finding: Finding) -> str:
     else:
         properties = {"file": safe(finding.path), "line": finding.line, "col": finding.column}
         properties |= {"endColumn": finding.column + finding.span.width - 1} if finding.span.width else {}
-    listed = ",".join(
-        f"{key}={_property(str(value))}" for key, value in (properties | {"title": finding.rule}).items()
-    )
-    lines = [
-        *map(safe, filter(None, (message, *reasons(finding), finding.help))),
-        safe_lines(finding.snippet or ""),
-    ]
+    listed = ",".join(f"{key}={_property(str(value))}" for key, value in (properties | {"title": finding.rule}).items())
+    lines = [*map(safe, filter(None, (message, *reasons(finding), finding.help))), safe_lines(finding.snippet or "")]
     body = _data("\n".join(lines).strip())
     return f"::{finding.severity} {listed}::{body}"
 

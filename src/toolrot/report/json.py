@@ -19,10 +19,7 @@ def render(report: Report) -> str:
         "servers": matrix
         and {name: dict(zip(matrix.columns, states, strict=True)) for name, states in matrix.rows.items()},
         "reviews": [
-            {
-                "path": item.path,
-                "calls": None if item.usage is None else [usage._asdict() for usage in item.usage],
-            }
+            {"path": item.path, "calls": None if item.usage is None else [usage._asdict() for usage in item.usage]}
             for item in report.reviews
         ],
     }

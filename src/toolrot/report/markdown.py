@@ -16,31 +16,21 @@ def render(report: Report) -> str:
         parts.append("Rewrite or delete each line below, so that no agent is sent to something that is gone.")
         parts.append("\n".join(f"- {cause}" for cause in causes))
     for path, in_file in groupby(report.findings, key=lambda finding: finding.path):
-        items = (
-            _item(list(found)) for _, found in groupby(in_file, key=lambda f: (f.line, f.rule, f.server))
-        )
+        items = (_item(list(found)) for _, found in groupby(in_file, key=lambda f: (f.line, f.rule, f.server)))
         parts += [f"## {_code(path)}", "\n".join(items)]
     notes = [
-        f"{item.path}: `{usage.tool}`: {usage_note(usage)}"
-        for item in report.reviews
-        for usage in item.usage or ()
+        f"{item.path}: `{usage.tool}`: {usage_note(usage)}" for item in report.reviews for usage in item.usage or ()
     ]
-    if notes := notes + [
-        f"{label}: {text}" if label == "skipped" else text for label, text in remarks(report)
-    ]:
+    if notes := notes + [f"{label}: {text}" if label == "skipped" else text for label, text in remarks(report)]:
         parts += ["## Notes", "\n".join(f"- {_prose(note)}" for note in notes)]
     return "\n\n".join(parts) + "\n"
 
 
 def _cause(finding: Finding) -> str:
-    name = (
-        f"`{finding.tool}` of `{finding.server}`" if finding.rule == "removed-tool" else f"`{finding.server}`"
-    )
+    name = f"`{finding.tool}` of `{finding.server}`" if finding.rule == "removed-tool" else f"`{finding.server}`"
     heir = finding.message.partition("; ")[2]
     return _prose(
-        "; ".join(
-            filter(None, (f"{name} is gone", heir, *reasons(finding), finding.excerpt and finding.help))
-        )
+        "; ".join(filter(None, (f"{name} is gone", heir, *reasons(finding), finding.excerpt and finding.help)))
     )
 
 
@@ -84,10 +74,7 @@ def _code(text: str) -> str:
 def _prose(message: str) -> str:
     """A message with its code spans kept, and nothing else that Markdown, HTML or a mention would act on."""
     pieces = re.split(r"(?<!`)`([^`]+)`(?!`)", safe(message))
-    escape = (
-        re.sub(r"([\\`*_\[\]<>&#|~!@$]|:(?=//))", r"\\\1", piece).replace("\\@", "@\u200b")
-        for piece in pieces
-    )
+    escape = (re.sub(r"([\\`*_\[\]<>&#|~!@$]|:(?=//))", r"\\\1", piece).replace("\\@", "@\u200b") for piece in pieces)
     return "".join(
         _code(piece) if index % 2 else escaped
         for index, (piece, escaped) in enumerate(zip(pieces, escape, strict=True))

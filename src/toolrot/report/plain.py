@@ -24,9 +24,7 @@ def summary(report: Report) -> str:
 def _summary(report: Report) -> Iterator[str]:
     snippets = {finding.snippet: finding for finding in report.findings if finding.snippet}
     for snippet, finding in snippets.items():
-        title = (
-            f"For `{finding.server}`, {finding.help}" if finding.server else "A passing block looks like this"
-        )
+        title = f"For `{finding.server}`, {finding.help}" if finding.server else "A passing block looks like this"
         yield f"\n{safe(title)}:\n{snippet}\n"
     for item in report.reviews:
         yield from (safe(f"{item.path}: {usage.tool}: {usage_note(usage)}") for usage in item.usage or ())

@@ -5,19 +5,9 @@ from collections.abc import Mapping
 from toolrot.config.manual import RulePage
 
 
-def table(pages: Mapping[str, RulePage], severities: Mapping[str, str]) -> str:
-    rows = (f"| [`{rule}`](#{rule}) | {severities[rule]} | {page.summary} |" for rule, page in pages.items())
-    return "\n".join(["| Rule | Severity | Finds |", "|---|---|---|", *rows]) + "\n"
-
-
 def explain(rule: str, page: RulePage, severity: str) -> str:
     parts = [f"## {rule}", f"{page.summary}. Severity: {severity}.", page.explanation.strip()]
-    parts += [
-        f"`toolrot {page.run}` reports it for:",
-        _files(page.fails),
-        "It passes with:",
-        _files(page.passes),
-    ]
+    parts += [f"`toolrot {page.run}` reports it for:", _files(page.fails), "It passes with:", _files(page.passes)]
     return "\n\n".join(parts) + "\n"
 
 

@@ -21,9 +21,7 @@ def render(report: Report) -> str:
         }
         for rule, page in pages.items()
     ]
-    notifications = [
-        {"level": "note", "message": _message(f"{skip.check}: {skip.reason}")} for skip in report.skipped
-    ]
+    notifications = [{"level": "note", "message": _message(f"{skip.check}: {skip.reason}")} for skip in report.skipped]
     run = {
         "tool": {"driver": {"name": "toolrot", "version": __version__, "rules": rules}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
@@ -54,9 +52,7 @@ def _result(finding: Finding, index: int) -> dict[str, Any]:
         place = _location(finding.span)
         replacement = {"deletedRegion": place["region"], "insertedContent": {"text": finding.replacement}}
         change = {"artifactLocation": place["artifactLocation"], "replacements": [replacement]}
-        result["fixes"] = [
-            {"description": _message(f"Write {finding.replacement}"), "artifactChanges": [change]}
-        ]
+        result["fixes"] = [{"description": _message(f"Write {finding.replacement}"), "artifactChanges": [change]}]
     return result
 
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from rich.box import SIMPLE_HEAD
 from rich.cells import cell_len
-from rich.console import Console
-from rich.padding import Padding
+from rich.console import Console, Group
 from rich.table import Table
 from rich.text import Text
 
@@ -13,14 +12,7 @@ from toolrot.model import Finding, Matrix, Report, Reviewed, plural
 from toolrot.report.text import by_name, reasons, remarks, safe, safe_lines, tally, trimmed, usage_note
 
 _SEVERITY = {"error": "bold red", "warning": "bold yellow"}
-_STATE = {
-    "on": "green",
-    "differs": "yellow",
-    "absent": "red",
-    "off": "red",
-    "invalid": "red",
-    "unknown": "dim",
-}
+_STATE = {"on": "green", "differs": "yellow", "absent": "red", "off": "red", "invalid": "red", "unknown": "dim"}
 _GUTTER = "blue"
 
 
@@ -48,9 +40,7 @@ def show(report: Report, console: Console) -> None:
 def _finding(finding: Finding, console: Console, *, explain: bool) -> None:
     style, number = _SEVERITY[finding.severity], str(finding.line)
     pad = " " * len(number)
-    console.print(
-        Text.assemble((f"{finding.severity}[{finding.rule}]", style), ": ", _marked(finding.message, "bold"))
-    )
+    console.print(Text.assemble((f"{finding.severity}[{finding.rule}]", style), ": ", _marked(finding.message, "bold")))
     console.print(Text.assemble((f"{pad}--> ", _GUTTER), safe(str(finding.span))), soft_wrap=True)
     if finding.excerpt:
         room = max(console.width - len(number) - 6, 20)
@@ -71,8 +61,7 @@ def _finding(finding: Finding, console: Console, *, explain: bool) -> None:
         console.print(Text(lead, "dim"), end="")
         # Not wrapped or padded, so that it can be copied.
         console.print(
-            Text("\n".join(f"    {line}" for line in safe_lines(finding.snippet).split("\n")), "green"),
-            soft_wrap=True,
+            Text("\n".join(f"    {line}" for line in safe_lines(finding.snippet).split("\n")), "green"), soft_wrap=True
         )
     console.print()
 
@@ -100,16 +89,13 @@ def _matrix(matrix: Matrix) -> Table:
     return table
 
 
-def _calls(item: Reviewed) -> Padding:
+def _calls(item: Reviewed) -> Group:
     grid = Table.grid(padding=(0, 2))
     grid.add_column(overflow="fold")
-    grid.add_row(Text(f"Calls in {safe(item.path)}", "bold"), Text("" if item.usage else "none"))
     for usage in item.usage or ():
-        grid.add_row(
-            Text(f"  {safe(usage.tool)}"),
-            Text(usage_note(usage), "yellow" if usage.failed or usage.missing else ""),
-        )
-    return Padding(grid, (0, 0, 1, 0), expand=False)
+        style = "yellow" if usage.failed or usage.missing else ""
+        grid.add_row(Text(f"  {safe(usage.tool)}"), Text(usage_note(usage), style))
+    return Group(Text(f"{'Calls' if item.usage else 'No calls'} in {safe(item.path)}", "bold"), grid, "")
 
 
 def _by_name(report: Report) -> Iterator[Table]:

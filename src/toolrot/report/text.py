@@ -27,9 +27,7 @@ def trimmed(excerpt: Excerpt, width: int) -> Excerpt:
     right = max(left + width, start + excerpt.width)
     prefix = "…" if left > indent else ""
     return Excerpt(
-        prefix + text[left:right] + ("…" if right < len(text) else ""),
-        start - left + len(prefix),
-        excerpt.width,
+        prefix + text[left:right] + ("…" if right < len(text) else ""), start - left + len(prefix), excerpt.width
     )
 
 
@@ -49,9 +47,7 @@ def located(related: Related) -> str:
 
 def tally(report: Report) -> str:
     errors = len(report.errors)
-    counts = [
-        plural(n, noun) for n, noun in ((errors, "error"), (len(report.findings) - errors, "warning")) if n
-    ]
+    counts = [plural(n, noun) for n, noun in ((errors, "error"), (len(report.findings) - errors, "warning")) if n]
     checked = plural(report.files_checked, "file") + " checked"
     if not counts:
         return f"No findings; {checked}."
@@ -63,17 +59,13 @@ def by_name(report: Report) -> dict[str, Counter[str]]:
     found: dict[str, Counter[str]] = {}
     for finding in report.findings:
         if finding.rule.startswith("removed-"):
-            name = (
-                f"{finding.server}/{finding.tool}" if finding.rule == "removed-tool" else str(finding.server)
-            )
+            name = f"{finding.server}/{finding.tool}" if finding.rule == "removed-tool" else str(finding.server)
             found.setdefault(name, Counter())[finding.path] += 1
     return found
 
 
 def usage_note(usage: Usage) -> str:
-    faults = [
-        f"{n} {what}" for n, what in ((usage.failed, "failed"), (usage.missing, "to a missing tool")) if n
-    ]
+    faults = [f"{n} {what}" for n, what in ((usage.failed, "failed"), (usage.missing, "to a missing tool")) if n]
     return ", ".join([plural(usage.calls, "call"), *faults])
 
 
@@ -84,10 +76,7 @@ def remarks(report: Report) -> Iterator[tuple[str, str]]:
     if fixable := sum(finding.replacement is not None for finding in report.findings):
         yield "note", f"--fix can rewrite {plural(fixable, 'mention')}; --diff shows how"
     if report.historical:
-        yield (
-            "note",
-            f"{plural(len(report.historical), 'mention')} excused as history; --format json lists them",
-        )
+        yield ("note", f"{plural(len(report.historical), 'mention')} excused as history; --format json lists them")
     if names := report.undeclared:
         shown = ", ".join(names[:12]) + (f" and {len(names) - 12} more" if len(names) > 12 else "")
         yield (

@@ -37,23 +37,21 @@ def read_lines(reply: str) -> list[Line]:
         marker = _MARKER.match(raw)
         indent = marker.end() if marker else 0
         text = re.sub(r"\*\*|[`\u200b]|^__|__(?=\s*:)|(?<=:)__", "", raw[indent:].replace("\\_", "_")).strip()
-        found.append(Line(number, text, indent, bool(_FENCE.match(raw))))
+        # Each member of a JSON object counts as a line.
+        members = re.split(r',\s*(?="[\w -]+":)', text[1:]) if text.startswith('{"') else [text]
+        found += [Line(number, member, indent, bool(_FENCE.match(raw))) for member in members]
     return found
 
 
 def declaration(line: Line, contract: Contract) -> str | None:
     """What follows the key, if the line starts with it."""
-    match = re.match(
-        rf"""[{{\s|*_]*["']?{re.escape(contract.key)}["'*_]?\s*[:=|：](.*)""", line.text, re.IGNORECASE
-    )
+    match = re.match(rf"""[{{\s|*_]*["']?{re.escape(contract.key)}["'*_]?\s*[:=|：](.*)""", line.text, re.IGNORECASE)
     return match[1].strip() if match else None
 
 
 def find_blocks(lines: list[Line], contract: Contract) -> list[Block]:
     """Blocks under a heading; failing those, fences or runs of fields that hold the key."""
-    heading = re.compile(
-        rf"(#+\s*)?{re.escape(contract.heading)}(?: block)?\s*(?:(:)|[(\[—–-].{{0,60}}|#+|\d+)?", re.I
-    )
+    heading = re.compile(rf"(#+\s*)?{re.escape(contract.heading)}(?: block)?\s*(?:(:)|[(\[—–-].{{0,60}}|#+|\d+)?", re.I)
     # Without `#`, only the bare word is a heading: `Result (3 callers)` is a remark.
     starts = [
         index
@@ -62,18 +60,12 @@ def find_blocks(lines: list[Line], contract: Contract) -> list[Block]:
     ]
     fenced = _fenced(lines)
     blocks = [
-        _under_heading(lines[start:end], fenced[start])._replace(
-            is_marked=contract.heading in lines[start].text
-        )
+        _under_heading(lines[start:end], fenced[start])._replace(is_marked=contract.heading in lines[start].text)
         for start, end in zip(starts, [*starts[1:], len(lines)], strict=False)
     ]
     # "## Result" may only be a section's title, with the real block's heading below it.
     blocks = [b for b in blocks if b.is_marked or _holds_key(b, contract)] or blocks
-    return (
-        [block for block in blocks if block.lines]
-        or list(_without_heading(lines, fenced, contract))
-        or blocks[:1]
-    )
+    return [block for block in blocks if block.lines] or list(_without_heading(lines, fenced, contract)) or blocks[:1]
 
 
 def _holds_key(block: Block, contract: Contract) -> bool:
@@ -121,18 +113,10 @@ def _without_heading(lines: list[Line], fenced: list[bool], contract: Contract) 
             and run
             and (run[-1].text.endswith(":") or (after_gap and len(run[-1].text.split()) > 3))
         )
-        if (
-            line.is_fence
-            or prose
-            or not (inside or is_field or (run and (has_key or line.indent > run[0].indent)))
-        ):
+        if line.is_fence or prose or not (inside or is_field or (run and (has_key or line.indent > run[0].indent))):
             runs.append([])
         if not line.is_fence and (inside or is_field or runs[-1]):
             runs[-1].append(line)
         after_gap = False
-    blocks = (
-        Block(run[0].number, tuple(run), headed=False, fenced=fenced[run[0].number - 1])
-        for run in runs
-        if run
-    )
+    blocks = (Block(run[0].number, tuple(run), headed=False) for run in runs if run)
     return (block for block in blocks if _holds_key(block, contract))

@@ -10,14 +10,7 @@ from toolrot.syntax.tree import as_dict, as_list, as_text, dig
 Outcome = Literal["ok", "failed", "missing", "unanswered"]
 
 _CLAUDE_ROWS = ("assistant", "user", "system", "attachment")
-_EXEC_ROWS = (
-    "thread.started",
-    "turn.started",
-    "item.started",
-    "item.completed",
-    "turn.completed",
-    "turn.failed",
-)
+_EXEC_ROWS = ("thread.started", "turn.started", "item.started", "item.completed", "turn.completed", "turn.failed")
 _CODEX_ROWS = (*_EXEC_ROWS, "session_meta", "event_msg", "response_item")
 _MAX_WAITING = 10_000
 
@@ -88,11 +81,7 @@ class _Claude:
         if row.get("parent_tool_use_id") or (row.get("isSidechain") and self._sidechain is False):
             return
         content = dig(row, "message", "content")
-        blocks = (
-            [{"type": "text", "text": content}]
-            if isinstance(content, str)
-            else map(as_dict, as_list(content))
-        )
+        blocks = [{"type": "text", "text": content}] if isinstance(content, str) else map(as_dict, as_list(content))
         if row["type"] == "assistant":
             yield from self._assistant(line, dig(row, "message", "id") or line, blocks)
         elif row["type"] == "user":
@@ -100,9 +89,7 @@ class _Claude:
         elif row.get("subtype") == "init":
             servers = map(as_dict, as_list(row.get("mcp_servers")))
             yield Offer(
-                _strings(row.get("tools")),
-                [],
-                [str(s.get("name")) for s in servers if s.get("status") == "pending"],
+                _strings(row.get("tools")), [], [str(s.get("name")) for s in servers if s.get("status") == "pending"]
             )
         elif dig(row, "attachment", "type") == "deferred_tools_delta":
             delta = row["attachment"]
@@ -177,9 +164,7 @@ def _codex_item(line: int, item: dict[str, Any]) -> Iterator[Event]:
             yield Call(name, "ok" if worked else "failed", as_text(dig(item, "arguments", "action")))
         case "commandexecution":
             command = as_text(item.get("command")) or " ".join(_strings(item.get("command")))
-            yield Call(
-                "shell", "ok" if worked or item.get("exit_code") == 1 else "failed", command=command[:2000]
-            )
+            yield Call("shell", "ok" if worked or item.get("exit_code") == 1 else "failed", command=command[:2000])
         case "collabtoolcall" | "subagentactivity" if (
             item.get("tool") == "spawn_agent" or item.get("kind") == "started"
         ):

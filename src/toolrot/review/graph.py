@@ -45,14 +45,11 @@ class Graph:
         command = re.sub(r"""^\S*sh -l?c ["']?""", "", command.strip())
         # After a pipe, `grep` and `head` only trim another command's output.
         return any(
-            self._runs_fallback(step.split())
-            for step in re.split(r"&&|\|\||[;\n]|\$\(|\bxargs\b|-exec\b", command)
+            self._runs_fallback(step.split()) for step in re.split(r"&&|\|\||[;\n]|\$\(|\bxargs\b|-exec\b", command)
         )
 
     def _runs_fallback(self, words: list[str]) -> bool:
-        launchers = (
-            r"\w+=.*|-.*|\d+|bash|sh|python[\d.]*|node|uv|uvx|npx|run|git|env|time|timeout|command|do|then"
-        )
+        launchers = r"\w+=.*|-.*|\d+|bash|sh|python[\d.]*|node|uv|uvx|npx|run|git|env|time|timeout|command|do|then"
         words = [word.strip("\"'()") for word in words]
         program = next((word for word in words if not re.fullmatch(launchers, word)), "")
         name = program.rpartition("/")[2]

@@ -13,9 +13,7 @@ from toolrot.review.transcript import Activity, Transcript
 #: The rule, the line to blame, what is wrong and what to do.
 Failure = tuple[str, int, str, str]
 
-_VALUE = re.compile(
-    r"""(?i)[\s"'*_]*(yes|no|true|false)["'*_]*(?:\W*$|\s*(?:[#(\[,;|—–]|//|<!--|-+\s|\.\s))"""
-)
+_VALUE = re.compile(r"""(?i)[\s"'*_]*(yes|no|true|false)["'*_]*(?:\W*$|\s*(?:[#(\[,;|—–]|//|<!--|-+\s|\.\s))""")
 _PLACEHOLDER = re.compile(r"(?i)\W*(?:yes|no|true|false)\s*(?:[|/,]|or)\s*(?:yes|no|true|false)\b")
 
 
@@ -44,13 +42,9 @@ def value_of(text: str) -> bool | None:
     return match[1].lower() in ("yes", "true") if match else None
 
 
-def _judge_block(
-    block: Block, evidence: Sequence[Line], graph: Graph, transcript: Transcript | None
-) -> Failure | None:
+def _judge_block(block: Block, evidence: Sequence[Line], graph: Graph, transcript: Transcript | None) -> Failure | None:
     contract, key = graph.contract, graph.contract.key
-    stated = [
-        (line.number, text) for line in block.lines if (text := declaration(line, contract)) is not None
-    ]
+    stated = [(line.number, text) for line in block.lines if (text := declaration(line, contract)) is not None]
     advice = f"start the {contract.heading} block with `{key}: {'no' if contract.lane == 'wrapper' else 'yes` or `no'}`"
     if not stated:
         what = (
@@ -60,13 +54,8 @@ def _judge_block(
         )
         return "result-missing", block.number, f"{what} `{key}` line", advice
     (number, _), values = stated[0], [value_of(text) for _, text in stated]
-    if number != block.lines[0].number:
-        return (
-            "result-not-first",
-            number,
-            f"`{key}` is not the first line of the {contract.heading} block",
-            advice,
-        )
+    if declaration(block.lines[0], contract) is None:
+        return ("result-not-first", number, f"`{key}` is not the first line of the {contract.heading} block", advice)
     if values[0] is None:
         return "result-bad-value", number, f"the value of `{key}` is neither `yes` nor `no`", advice
     if values[0] and contract.lane == "wrapper":
@@ -125,11 +114,7 @@ def _by_calls(
     if excused:
         return None
     if contract.lane == "mcp" and offered and not did.graph_tried:
-        return (
-            "false-claim",
-            f"{claim} the tools of {servers} were offered and never tried",
-            _call_it(contract),
-        )
+        return ("false-claim", f"{claim} the tools of {servers} were offered and never tried", _call_it(contract))
     return (
         None
         if did.fell_back

@@ -22,11 +22,7 @@ def incomplete_templates(source: Source, graph: Graph) -> Iterator[Finding]:
             continue
         keyed = [line for line in block.lines if declaration(line, contract) is not None]
         if keyed[:1] != [block.lines[0]]:
-            fault = (
-                f"has `{contract.key}` on line {keyed[0].number}, not first"
-                if keyed
-                else f"lacks `{contract.key}`"
-            )
+            fault = f"has `{contract.key}` on line {keyed[0].number}, not first" if keyed else f"lacks `{contract.key}`"
             advice = f"make `{contract.key}: yes|no` its first line"
             yield Finding(
                 "template-incomplete",

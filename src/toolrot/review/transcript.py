@@ -27,9 +27,7 @@ class Activity:
         self._outcomes[call.name][call.outcome] += 1
         worked = call.outcome == "ok"
         if graph_tool is None:
-            accepted = (
-                graph.is_fallback_command(call.command) if call.command else graph.is_fallback_tool(call.name)
-            )
+            accepted = graph.is_fallback_command(call.command) if call.command else graph.is_fallback_tool(call.name)
             self.fell_back |= accepted and call.outcome in ("ok", "unanswered")
             self.delegated |= call.name in ("Agent", "Task", "spawn_agent")
             return
@@ -41,9 +39,7 @@ class Activity:
 
     @property
     def usage(self) -> tuple[Usage, ...]:
-        return tuple(
-            Usage(name, n.total(), n["failed"], n["missing"]) for name, n in sorted(self._outcomes.items())
-        )
+        return tuple(Usage(name, n.total(), n["failed"], n["missing"]) for name, n in sorted(self._outcomes.items()))
 
 
 class Transcript:
@@ -75,9 +71,7 @@ class Transcript:
             case Mark("failed"):
                 self.failed = True
             # A prompt after a finished review starts the next one. A follow-up before that does not.
-            case Mark("prompt") if self.activity and find_blocks(
-                read_lines(self.reply.text), self._graph.contract
-            ):
+            case Mark("prompt") if self.activity and find_blocks(read_lines(self.reply.text), self._graph.contract):
                 self.activity, self.reply = Activity(), Reply("", self.reply.line)
 
     def _graph_tool(self, name: str) -> str | None:

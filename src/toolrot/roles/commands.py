@@ -14,7 +14,9 @@ def blocked_commands(page: Page, blocked: Mapping[str, Sequence[str]]) -> Iterat
             continue
         # Options, each with at most one value, may stand between the program and its verb.
         options = r"(?:[ \t]+--?\w[\w-]*(?:=\S+|[ \t]+[./~$\"']\S*)?){0,8}"
-        pattern = rf"(?<![\w.-]){re.escape(program)}(?:@\S+)?{options}[ \t]+({'|'.join(map(re.escape, verbs))})(?![\w-])"
+        pattern = (
+            rf"(?<![\w.-]){re.escape(program)}(?:@\S+)?{options}[ \t]+({'|'.join(map(re.escape, verbs))})(?![\w-])"
+        )
         matches = list(re.finditer(pattern, page.text))
         for hit, match in zip(page.hits(m.span() for m in matches), matches, strict=True):
             how, as_code = stance(hit), hit.in_block or hit.code_span is not None
@@ -29,11 +31,7 @@ def blocked_commands(page: Page, blocked: Mapping[str, Sequence[str]]) -> Iterat
                 )
 
 
-def missing_fallbacks(
-    fallbacks: Mapping[str, tuple[str, Span]], exists: Callable[[str], bool]
-) -> Iterator[Finding]:
+def missing_fallbacks(fallbacks: Mapping[str, tuple[str, Span]], exists: Callable[[str], bool]) -> Iterator[Finding]:
     for server, (path, span) in fallbacks.items():
         if not exists(path):
-            yield Finding(
-                "missing-fallback", span, f"the fallback for `{server}` does not exist: {path}", server
-            )
+            yield Finding("missing-fallback", span, f"the fallback for `{server}` does not exist: {path}", server)

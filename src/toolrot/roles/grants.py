@@ -18,10 +18,7 @@ from toolrot.syntax import frontmatter
 
 def tool_watches(servers: Mapping[str, Iterable[str]], knowledge: Knowledge) -> list[Watch]:
     """Watches for every known tool of `servers`, which come with more tool names of their own."""
-    tools = {
-        server: knowledge.tools(server) | {t for t in extra if "*" not in t}
-        for server, extra in servers.items()
-    }
+    tools = {server: knowledge.tools(server) | {t for t in extra if "*" not in t} for server, extra in servers.items()}
     generic = knowledge.settings.names("generic_tools")
     watches = []
     for server, names in tools.items():
@@ -43,9 +40,7 @@ def callable_mentions(mentions: Iterable[Mention], knowledge: Knowledge) -> list
         if not mention.tool or mention.partial or mention.hit.start < mention.hit.page.body_start:
             continue
         locked = knowledge.lock.get(mention.server)
-        exists = not locked or any(
-            spells(mention.tool + end, tool) for tool in locked.tools for end in ("", "_tool")
-        )
+        exists = not locked or any(spells(mention.tool + end, tool) for tool in locked.tools for end in ("", "_tool"))
         if exists and not knowledge.is_placeholder(mention.server):
             found[mention.hit.start] = mention
     return list(found.values())
@@ -75,18 +70,13 @@ def beyond_frontmatter(
     )
     key = re.search(r"(?m)^(?:tools|disallowedTools)\b", page.text)
     reason = Related(page.span(*key.span()) if key else page.span(0), "its tools are listed here")
-    yield from _ungranted(
-        mentions, lambda *name: is_allowed(*name) and not is_denied(*name), "this agent", reason
-    )
+    yield from _ungranted(mentions, lambda *name: is_allowed(*name) and not is_denied(*name), "this agent", reason)
 
 
 def hidden_by_filter(mentions: Sequence[Mention], servers: Iterable[Server]) -> Iterator[Finding]:
     for server in servers:
         for mention, tool in _calls(mentions):
-            if (
-                spelling.key(mention.server) != spelling.key(server.name)
-                or stance(mention.hit) == "ruled out"
-            ):
+            if spelling.key(mention.server) != spelling.key(server.name) or stance(mention.hit) == "ruled out":
                 continue
             if hides(server, tool) and (server.allow is None or hides(server, f"{tool}_tool")):
                 message = f"{server.client.name} hides `{tool}` of `{server.name}` from the agents that read this file"
@@ -100,9 +90,7 @@ def _ungranted(
     for mention, tool in _calls(mentions):
         if not is_granted(mention.server, tool) and (how := stance(mention.hit)) != "ruled out":
             message = f"{holder} is told to use `{tool}` of `{mention.server}`, which it is not granted"
-            finding = _finding(
-                "tool-not-granted", mention, message, reason, exact=mention.exact and how == "ordered"
-            )
+            finding = _finding("tool-not-granted", mention, message, reason, exact=mention.exact and how == "ordered")
             yield finding._replace(help="grant the tool, or take the step out of the prompt")
 
 
@@ -112,9 +100,7 @@ def _calls(mentions: Sequence[Mention]) -> Iterator[tuple[Mention, str]]:
 
 def _finding(rule: str, mention: Mention, message: str, reason: Related, *, exact: bool) -> Finding:
     span = mention.hit.page.span(mention.hit.start, mention.hit.end)
-    return Finding(
-        rule, span, message, mention.server, mention.tool, "exact" if exact else "likely", related=(reason,)
-    )
+    return Finding(rule, span, message, mention.server, mention.tool, "exact" if exact else "likely", related=(reason,))
 
 
 def _grants(entries: Iterable[str]) -> Callable[[str, str], bool]:
@@ -124,9 +110,7 @@ def _grants(entries: Iterable[str]) -> Callable[[str, str], bool]:
 
     def is_granted(server: str, tool: str) -> bool:
         server, tool = spelling.key(server), spelling.key(tool).removesuffix("_tool")
-        forms = ("mcp__{0}", "mcp__{0}__{1}", "mcp_{0}_{1}", "{0}_{1}", "{0}") + ("{1}",) * is_distinctive(
-            tool
-        )
+        forms = ("mcp__{0}", "mcp__{0}__{1}", "mcp_{0}_{1}", "{0}_{1}", "{0}") + ("{1}",) * is_distinctive(tool)
         names = [form.format(server, name) for form in forms for name in (tool, f"{tool}_tool")]
         return any(fnmatchcase(name, pattern) for pattern in patterns for name in names)
 

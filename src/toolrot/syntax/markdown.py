@@ -80,9 +80,7 @@ class _Walker:
             if kind == "inline_html" and (tag := re.fullmatch(r"<(/?)(?:del|s|strike)>", raw.lower())):
                 outer = outer._replace(struck=not tag[1])
             if "children" in token:
-                self.walk(
-                    token["children"], outer._replace(struck=True) if kind == "strikethrough" else outer
-                )
+                self.walk(token["children"], outer._replace(struck=True) if kind == "strikethrough" else outer)
             elif _OPEN in raw:
                 place = outer._replace(
                     code={"codespan": True, "text": False}.get(kind),

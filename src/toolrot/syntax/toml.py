@@ -51,9 +51,7 @@ def _parse_1_1(text: str, first_error: str) -> Any:
         if repeated and (place := re.search(r"at line (\d+)", first_error)):
             line, column = int(place[1]), 0
         offset = sum(len(earlier) + 1 for earlier in text.split("\n")[: line - 1]) + column
-        cause = (
-            "a key or table is defined twice" if repeated else "unexpected text (is a quote or `=` missing?)"
-        )
+        cause = "a key or table is defined twice" if repeated else "unexpected text (is a quote or `=` missing?)"
         raise ParseError(f"invalid TOML: {cause}", min(offset, len(text))) from None
 
 

@@ -42,9 +42,7 @@ def find_base(git: Git, since: str | None, environ: Mapping[str, str]) -> Base:
             refs.append("HEAD^1")  # GitHub checks out a merge whose first parent is the base.
         if commit := next(filter(None, map(git.resolve, refs)), None):
             return _fork_point(git, commit, name)
-        reason = (
-            f"the base `{name}` ({variable}) is not in this clone, so its removals are not errors; fetch it"
-        )
+        reason = f"the base `{name}` ({variable}) is not in this clone, so its removals are not errors; fetch it"
         return Base(git.resolve("HEAD"), skipped=(Skip("history", reason),))
     return Base(git.resolve("HEAD"))
 

@@ -15,21 +15,9 @@ from typing import NamedTuple
 from toolrot.workspace.files import MAX_BYTES
 
 _SAFE_OPTIONS = ("--no-pager", "--literal-pathspecs", "-c", "core.fsmonitor=", "-c", "log.follow=false")
-_SAFE_ENVIRONMENT = {
-    "GIT_ALLOW_PROTOCOL": "",
-    "GIT_NO_LAZY_FETCH": "1",
-    "GIT_OPTIONAL_LOCKS": "0",
-    "LC_ALL": "C",
-}
+_SAFE_ENVIRONMENT = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
 # A hook inherits these. They describe the repository being committed to, and no other.
-_LOCATORS = (
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_COMMON_DIR",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_PREFIX",
-)
+_LOCATORS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX")
 
 SYMLINK, SUBMODULE = "120000", "160000"
 
@@ -96,9 +84,7 @@ class Git:
         for entry in output.split("\x01")[1:]:
             commit, date = entry.partition("\0")[0].split()
             changes = re.findall(r":\d+ \d+ \w+ (\w+) (\w)\0([^\0]+)", entry)
-            commits.append(
-                Commit(commit, date, {p: None if how == "D" else blob for blob, how, p in changes})
-            )
+            commits.append(Commit(commit, date, {p: None if how == "D" else blob for blob, how, p in changes}))
         return commits[::-1]
 
     def blobs(self, names: Iterable[str]) -> dict[str, bytes]:

@@ -71,11 +71,7 @@ class Workspace:
         for candidate in (Path(os.path.normpath(path)), files.real(path)):
             if candidate.is_relative_to(self.root):
                 return candidate.relative_to(self.root).as_posix()
-        return (
-            f"~/{path.relative_to(self.home).as_posix()}"
-            if path.is_relative_to(self.home)
-            else path.as_posix()
-        )
+        return f"~/{path.relative_to(self.home).as_posix()}" if path.is_relative_to(self.home) else path.as_posix()
 
     def reported(self, shown: str) -> Path:
         """The inverse of `shown`."""

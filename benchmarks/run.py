@@ -1,0 +1,72 @@
+"""Prints the CPU time and peak memory of toolrot on generated data, beside ripgrep and skillsaw if they are on PATH.
+
+Needs a POSIX system and 2 GB of scratch space. Each figure is the median of a few runs, after one to warm the cache.
+"""
+
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import generate
+
+TOOLROT = str(Path(sys.executable).with_name("toolrot"))
+CHECK = [TOOLROT, "check", "--format", "json"]
+RIPGREP = ["rg", "-in", "acme.index|lookup_symbol|rank_files", "."]
+# A child's peak memory starts at its parent's, so a small process does the measuring.
+METER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10)))
+"""
+
+
+def measure(label: str, command: list[str], folder: Path, *, findings: int | None = None, runs: int = 5) -> None:
+    if not shutil.which(command[0]):
+        print(f"| {label} | not installed | |")
+        return
+    env = {"PATH": os.environ["PATH"], "HOME": str(folder.parent)}
+    warm = subprocess.run(command, cwd=folder, env=env, capture_output=True, check=False)
+    if findings is not None and (found := len(json.loads(warm.stdout)["findings"])) != findings:
+        sys.exit(f"{label}: {found} findings, expected {findings}")
+    meter = [sys.executable, "-c", METER, *command]
+    samples = [list(map(float, subprocess.check_output(meter, cwd=folder, env=env).split())) for _ in range(runs)]
+    seconds, megabytes = map(statistics.median, zip(*samples, strict=True))
+    print(f"| {label} | {seconds:.3f} | {megabytes:.0f} |", flush=True)
+
+
+def main(scratch: Path) -> None:
+    print("| Run | CPU (s) | Peak memory (MB) |\n|---|--:|--:|")
+    small, large, huge = (scratch / name for name in ("small", "large", "huge"))
+    generate.docs(small, 40)
+    measure("Python's start-up", [sys.executable, "-c", "pass"], small, runs=15)
+    measure("40 files: toolrot", CHECK, small, findings=0, runs=15)
+    measure("40 files: skillsaw", ["skillsaw", "lint"], small)
+    generate.history(small, 50_000)
+    measure("40 files and 50,000 commits: toolrot", CHECK, small, findings=0)
+
+    generate.docs(large, 10_000)
+    measure("10,000 files (100 MB): toolrot", CHECK, large, findings=100)
+    measure("10,000 files: ripgrep", RIPGREP, large)
+    measure("10,000 files: skillsaw", ["skillsaw", "lint"], large, runs=1)
+    (large / ".toolrot.yaml").write_text(generate.many_names(1000), "utf-8")
+    measure("10,000 files and 1,000 retired servers: toolrot", CHECK, large, findings=100, runs=3)
+
+    generate.docs(huge, 100_000)
+    measure("100,000 files (1 GB): toolrot", CHECK, huge, findings=1000, runs=3)
+    measure("100,000 files: ripgrep", RIPGREP, huge, runs=3)
+
+    generate.transcript(small / "run.jsonl", 500_000_000)
+    measure(
+        "A 500 MB transcript: toolrot review", [TOOLROT, "review", "run.jsonl", *CHECK[2:]], small, findings=0, runs=1
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder))

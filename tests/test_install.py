@@ -1,0 +1,133 @@
+"""Packaging, the pre-commit hooks and the action. Tests marked `network` install from the package indexes."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import zipfile
+
+import jsonschema
+import pytest
+from ruamel.yaml import YAML
+from support import ROOT, Repo, mcp
+
+DOC = {"CLAUDE.md": "Use `find_symbol`.\n"}
+
+
+def outside(*argv, cwd=ROOT):
+    """With the caller's environment, which says where packages come from."""
+    done = subprocess.run(list(map(str, argv)), cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    """`build` makes the sdist, and then the wheel from the sdist."""
+    dist = tmp_path_factory.mktemp("dist")
+    outside(sys.executable, "-m", "build", "--no-isolation", "--outdir", dist)
+    return next(dist.glob("*.whl"))
+
+
+def test_the_wheel_runs_with_its_packs(wheel, folder, tmp_path):
+    zipfile.ZipFile(wheel).extractall(tmp_path / "site")
+    folder.write(DOC).env["PYTHONPATH"] = str(tmp_path / "site")
+    where = folder.spawn(sys.executable, "-c", "from toolrot.config.schema import RULES_FOLDER as f; print(f)")
+    assert where.stdout.startswith(str(tmp_path / "site"))
+    assert "CLAUDE.md:1:6" in folder.spawn(sys.executable, "-m", "toolrot", "audit", "serena").stdout
+    assert folder.spawn(sys.executable, "-m", "toolrot", "rules").returncode == 0
+
+
+def test_the_demo(folder):
+    done = folder.spawn(sys.executable, str(ROOT / "examples" / "demo.py"))
+    assert (done.returncode, len([line for line in done.stdout.splitlines() if "[removed-server]" in line])) == (0, 3)
+
+
+def exercise_hooks(repo, source):
+    config = json.dumps({"repos": [source]})
+    repo.commit({".pre-commit-config.yaml": config, ".mcp.json": mcp(serena="s", notes="n"), **DOC})
+    assert repo.spawn("pre-commit", "install", "--install-hooks").returncode == 0
+
+    blocked = repo.write({".mcp.json": mcp(notes="n")}).spawn("git", "commit", "-am", "Drop the server")
+    assert (blocked.returncode, "CLAUDE.md:1:6" in blocked.stderr) == (1, True), blocked.stderr
+    repo.git("commit", "-qam", "Drop it anyway", "--no-verify")
+    assert repo.spawn("pre-commit", "run", "toolrot", "--all-files").returncode == 0
+    assert repo.spawn("pre-commit", "run", "toolrot", "--from-ref", "HEAD~1", "--to-ref", "HEAD").returncode == 1
+
+    repo.write({".mcp.json": mcp(), "scratch.md": "mcp__notes__save"}).git(
+        "commit", "-am", "Untracked files do not count"
+    )
+    repo.write({"reviews/a.md": "Looks fine."}).git("add", "reviews")
+    assert "result-missing" in repo.spawn("git", "commit", "-m", "Add a review").stderr
+
+
+def test_the_hooks_through_pre_commit(repo):
+    hooks = [hook | {"language": "system"} for hook in YAML(typ="safe").load(ROOT / ".pre-commit-hooks.yaml")]
+    exercise_hooks(repo, {"repo": "local", "hooks": hooks})
+
+
+def test_the_action_compares_with_the_base(tmp_path):
+    origin = Repo(tmp_path / "origin").commit({".mcp.json": mcp(serena="s"), **DOC})
+    origin.git("switch", "-qc", "topic")
+    origin.commit({".mcp.json": mcp()}).commit({"b.md": "More."})
+    runner = Repo(tmp_path / "runner", git=False)
+    runner.git("clone", "-q", "--depth=1", origin.root.as_uri(), ".")
+    summary = tmp_path / "summary.md"
+    runner.env |= {"GITHUB_BASE_REF": "main", "GITHUB_STEP_SUMMARY": str(summary), "RUNNER_TEMP": str(tmp_path)}
+    runner.env |= {"PYTHON": sys.executable, "ARGS": ""}
+    fetch, check = (step["run"] for step in YAML(typ="safe").load(ROOT / "action.yml")["runs"]["steps"][2:])
+    done = runner.spawn("bash", "-eo", "pipefail", "-c", fetch + check)
+    assert (done.returncode, done.stdout.startswith("::error file=CLAUDE.md,line=1")) == (1, True), done.stderr
+    assert "- [ ] Line 1" in summary.read_text()
+
+
+@pytest.mark.network
+def test_the_hooks_as_pre_commit_installs_them(repo):
+    repo.env = {**os.environ, **repo.env}
+    revision = outside("git", "rev-parse", "HEAD").strip()
+    exercise_hooks(repo, {"repo": str(ROOT), "rev": revision, "hooks": [{"id": "toolrot"}, {"id": "toolrot-review"}]})
+
+
+@pytest.mark.network
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_a_fresh_install(wheel, folder, tmp_path, source):
+    outside(sys.executable, "-m", "venv", tmp_path / "venv")
+    outside(tmp_path / "venv/bin/pip", "install", wheel if source == "wheel" else f"git+{ROOT.as_uri()}")
+    command = str(tmp_path / "venv/bin/toolrot")
+    assert "CLAUDE.md:1:6" in folder.write(DOC).spawn(command, "audit", "serena").stdout
+    assert "[lock]" in folder.write({".mcp.json": mcp(a="a")}).spawn(command, "lock").stderr
+
+
+@pytest.mark.network
+def test_sarif_against_the_published_schema(repo, tmp_path):
+    archive = outside("npm", "pack", "--silent", "@microsoft/jest-sarif", cwd=tmp_path).strip()
+    with tarfile.open(tmp_path / archive) as package:
+        schema = json.load(
+            package.extractfile(next(n for n in package.getnames() if "sarif-2.1.0" in n and n.endswith(".json")))
+        )
+    repo.write({"my [notes].md": "mcp__a__b", "~/.cursor/mcp.json": mcp(a="a"), "b.md": b"\0\0\0\1"})
+    report = repo.run("audit", "a=c", "--format", "sarif").report
+    assert len(report["runs"][0]["results"]) == 2
+    jsonschema.validate(report, schema)
+
+
+@pytest.mark.network
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
+def test_actionlint_accepts_the_action_and_its_steps(repo):
+    """actionlint reads only the metadata of an action, so its steps are also given to it as a job."""
+    action = YAML(typ="safe").load(ROOT / "action.yml")
+    trigger = {"workflow_call": {"inputs": {name: {"type": "string"} for name in action["inputs"]}}}
+    job = {
+        "runs-on": "ubuntu-latest",
+        "steps": [{"uses": "./", "with": {"args": "--strict"}}, *action["runs"]["steps"]],
+    }
+    repo.write(
+        {
+            "action.yml": (ROOT / "action.yml").read_text(),
+            ".github/workflows/a.yml": json.dumps({"on": trigger, "jobs": {"a": job}}),
+        }
+    )
+    done = repo.spawn("actionlint")
+    assert (done.returncode, done.stdout) == (0, "")

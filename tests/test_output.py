@@ -1,0 +1,122 @@
+"""The formats, the Python interface and the process's manners."""
+
+import os
+import re
+import signal
+import subprocess
+
+import mistune
+import pytest
+from support import FORMATS, mcp
+
+from toolrot import api
+
+CONFIG = {".toolrot.yaml": "retired: [{server: old-nav, renamed_to: nav}]"}
+CALL = "Use `mcp__old-nav__jump`.\n"
+
+
+def test_the_terminal(repo):
+    repo.env |= {"FORCE_COLOR": "1", "COLUMNS": "60"}
+    out = repo.write(CONFIG | {"a.md": "[bold] " + "word " * 200 + CALL.strip() + " word" * 200}).run("check").out
+    assert re.sub(r"\x1b\[[\d;]*m| +$", "", out, flags=re.M).splitlines()[2:7] == [
+        " --> a.md:1:1013",
+        "1 | … word Use `mcp__old-nav__jump`. word word word word w…",
+        "  |             ^^^^^^^^^^^^^^^^^^",
+        "  = retired here (.toolrot.yaml:1)",
+        "  = fix: mcp__nav__jump",
+    ]
+
+
+def test_piped_output_is_one_line_per_finding(repo):
+    out = repo.write(CONFIG | {"a.md": CALL * 3}).run("check").out
+    assert [line.partition(": `")[0] for line in out.splitlines()] == [
+        f"a.md:{n}:6: error[removed-server]" for n in (1, 2, 3)
+    ]
+
+
+def test_json_has_the_promised_fields(repo):
+    report = repo.write(CONFIG | {"a.md": CALL}).report()
+    assert (report["version"], report["files_checked"], report["historical"], report["skipped"]) == (1, 1, [], [])
+    assert (
+        report["findings"][0].items()
+        >= {
+            "rule": "removed-server",
+            "severity": "error",
+            "path": "a.md",
+            "line": 1,
+            "column": 6,
+            "server": "old-nav",
+            "tool": "jump",
+            "confidence": "exact",
+            "replacement": "mcp__nav__jump",
+            "related": [{"path": ".toolrot.yaml", "line": 1, "message": "retired here"}],
+        }.items()
+    )
+
+
+def test_sarif_has_fingerprints_related_locations_and_fixes(repo):
+    (run,) = repo.write(CONFIG | {"a.md": CALL}).run("check", "--format", "sarif").report["runs"]
+    (result,) = run["results"]
+    assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == "removed-server"
+    assert result["partialFingerprints"]["toolrot/v1"] == repo.findings()[0]["fingerprint"]
+    assert result["relatedLocations"][0]["physicalLocation"]["artifactLocation"]["uri"] == ".toolrot.yaml"
+    assert result["fixes"][0]["artifactChanges"][0]["replacements"] == [
+        {
+            "deletedRegion": {"startLine": 1, "startColumn": 6, "endColumn": 24},
+            "insertedContent": {"text": "mcp__nav__jump"},
+        }
+    ]
+
+
+@pytest.mark.parametrize("style", [*FORMATS, "terminal"])
+def test_text_from_files_stays_text(repo, style):
+    evil = "\x1b]0;x\x07 `` <img src=x> [a](b) \u202e ##[error]\n::error::pwned "
+    repo.write(CONFIG | {f"{evil}.md": evil + CALL, ".mcp.json": mcp(**{evil: {"url": "u"}})})
+    repo.env |= {"FORCE_COLOR": "1"} if style == "terminal" else {}
+    text = repo.run("check", "--format", style.replace("terminal", "text")).text
+    assert "removed-server" in text or "is gone" in text
+    assert not re.search(r"\x1b\]|\x07|\u202e|^::error::", text, re.M)
+    if style == "markdown":
+        assert not re.search("<img|<a ", mistune.html(text))
+
+
+def test_a_closed_pipe_ends_quietly(repo):
+    repo.write(CONFIG | {"a.md": CALL * 2000})
+    done = repo.spawn("sh", "-c", "toolrot check | head -1")
+    assert (len(done.stdout.splitlines()), "Error" in done.stderr, "Traceback" in done.stderr) == (1, False, False)
+
+
+def test_ctrl_c_ends_quietly(repo):
+    os.mkfifo(repo.path("pipe"))
+    command = ["toolrot", "review", "pipe"]
+    with (
+        subprocess.Popen(command, cwd=repo.root, env=repo.env, stderr=subprocess.PIPE) as run,
+        repo.path("pipe").open("w"),
+    ):
+        run.send_signal(signal.SIGINT)
+        assert (run.communicate()[1], run.returncode) == (b"", 130)
+
+
+def test_a_clean_run_imports_no_heavy_library(repo):
+    repo.write(CONFIG | {"a.md": "Be brief.", ".mcp.json": mcp(a="a")}).env["PYTHONPROFILEIMPORTTIME"] = "1"
+    imported = set(re.findall(r"\| +(\w+)", repo.spawn("toolrot", "check").stderr))
+    assert ("toolrot" in imported, imported & {"jsonschema", "rich", "mistune", "tomlkit", "mcp"}) == (True, set())
+
+
+@pytest.mark.parametrize(
+    "argv", [[], ["chek"], ["check", "--nope"], ["check", "--select", "nope"], ["lock", "--from", "x"]]
+)
+def test_bad_usage_exits_2(repo, argv):
+    result = repo.run(*argv)
+    assert (result.code, "toolrot: " in result.err) == (2, True)
+
+
+def test_the_python_interface(repo, monkeypatch):
+    monkeypatch.setattr(os, "environ", repo.write(CONFIG | {"a.md": CALL}).env)
+    assert [(f.path, f.line, f.column, f.rule) for f in api.check(repo.root).errors] == [
+        ("a.md", 1, 6, "removed-server")
+    ]
+    assert api.audit("old-nav/jump", root=repo.root).findings[0].tool == "jump"
+    assert api.review("Fine.", root=repo.root).findings[0].rule == "result-missing"
+    with pytest.raises(api.ToolrotError, match="nowhere"):
+        api.check(repo.root, since="nowhere")

@@ -1,0 +1,71 @@
+"""Small repositories with exact expected findings, and the examples in the manual."""
+
+import shlex
+import tomllib
+
+import pytest
+from support import DATA, ROOT
+
+from toolrot.config.manual import manual
+from toolrot.config.schema import schema
+
+CASES = [c for p in sorted(DATA.glob("scenarios/*.toml")) for c in tomllib.loads(p.read_text("utf-8"))["case"]]
+
+
+def label(finding):
+    rule = finding["rule"]
+    if rule in ("server-missing", "server-differs", "literal-variable"):
+        return f"{rule} {finding['server']}"
+    if rule.startswith(("result-", "invalid-", "missing-", "lazy-", "silent-", "false-")):
+        return rule
+    return f"{rule} {finding['path']}:{finding['line']}"
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_scenario(repo, case):
+    def filled(files):
+        return {n: None if t == "<deleted>" else t.replace("<repo>", str(repo.root)) for n, t in files.items()}
+
+    for files in case.get("commits", []):
+        repo.commit(filled(files))
+    repo.write(filled(case.get("files", {})))
+    repo.write({name: text.encode("utf-16") for name, text in case.get("utf16_files", {}).items()})
+    repo.git("add", "-Af")
+    repo.env |= {key: value.replace("~", str(repo.home)) for key, value in case.get("env", {}).items()}
+    for step in case.get("before", []):
+        repo.run(*shlex.split(step))
+    repo.write(case.get("then", {}))
+
+    argv = shlex.split(case["run"]) + (["--format", "json"] if "findings" in case else [])
+    result = repo.run(*argv, stdin=case.get("stdin", "").replace("<repo>", str(repo.root)))
+
+    assert result.code == case["exit"], result.text
+    if "findings" in case:
+        assert {label(finding) for finding in result.report["findings"]} == set(case["findings"])
+    assert [text for text in case.get("says", []) if text not in result.text] == []
+    assert [text for text in case.get("never_says", []) if text in result.text] == []
+    for name, text in case.get("after", {}).items():
+        assert repo.path(name).read_bytes() == text.encode()
+
+
+@pytest.mark.parametrize("rule", manual())
+def test_the_manuals_examples(folder, rule):
+    page = manual()[rule]
+    assert [f["rule"] for f in folder.write(page.fails).findings(*page.run.split())] == [rule]
+    assert folder.write(page.passes).findings(*page.run.split()) == []
+
+
+def test_every_rule_has_a_page_a_severity_and_a_schema_entry(folder):
+    listed = [line.split()[0] for line in folder.run("rules").out.splitlines()]
+    assert listed == list(manual()) == list(schema()["properties"]["rules"]["properties"])
+
+
+def test_the_rules_page_is_current(folder):
+    page = (ROOT / "docs" / "rules.md").read_text("utf-8")
+    stale = [rule for rule in manual() if folder.run("rules", rule).out not in page]
+    assert stale == [], "run `make docs`"
+
+
+def test_an_unknown_rule_suggests_the_nearest(folder):
+    result = folder.run("rules", "removed-sever")
+    assert (result.code, "`removed-server`" in result.err) == (2, True)

@@ -1,0 +1,52 @@
+"""A real MCP server for the lock's tests: `toy_server.py MODE [ARGUMENT]`."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+mode, argument = [*sys.argv[1:], ""][:2]
+SLEEP = [sys.executable, "-c", "import time; time.sleep(120)"]
+
+
+def serve_with_sdk():
+    from mcp.server import MCPServer
+
+    server = MCPServer("toy")
+    for name in os.environ.get("TOY_TOOLS", "alpha,beta").split(","):
+        server.tool(name=name)(lambda: "ok")
+    if mode in ("streamable-http", "sse"):
+        server.run(mode, host="127.0.0.1", port=int(argument))
+    else:
+        server.run()
+
+
+def serve_in_pages():
+    """The older protocol, with the handshake. The second page's cursor is the empty string."""
+    pages = {None: ("one", ""), "": ("two", "next"), "next": ("three", None)}
+    for request in map(json.loads, sys.stdin):
+        answer = {"error": {"code": -32602, "message": "unknown"}}
+        if request["method"] == "initialize":
+            info = {"name": "toy", "version": "1"}
+            answer = {"result": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "serverInfo": info}}
+        elif request["method"] == "tools/list":
+            name, cursor = pages[request.get("params", {}).get("cursor")]
+            answer = {"result": {"tools": [{"name": name, "inputSchema": {"type": "object"}}], "nextCursor": cursor}}
+        if "id" in request:
+            print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **answer}), flush=True)
+
+
+if mode in ("child", "hang"):
+    children = [subprocess.Popen(SLEEP, start_new_session=True), subprocess.Popen(SLEEP, env={})]
+    Path(argument).write_text(json.dumps([os.getpid(), *(child.pid for child in children)]))
+if mode in ("junk", "crash"):
+    print("starting with", os.environ["TOKEN"], "\n{not json", flush=True)
+    print(os.environ["TOKEN"], file=sys.stderr)
+if mode == "hang":
+    time.sleep(120)
+elif mode in ("pages", "child", "junk"):
+    serve_in_pages()
+elif mode != "crash":
+    serve_with_sdk()
