@@ -33,7 +33,7 @@ def docs(repo: Path, count: int) -> None:
     text = prose(1_000_000)
     for number in range(count):
         start = number * 7919 % 990_000
-        path = repo / "docs" / str(number % 97) / f"{number}.md"
+        path = repo / ".claude" / "rules" / str(number % 97) / f"{number}.md"
         path.parent.mkdir(parents=True, exist_ok=True)
         stale = f"\n\n{STALE}" * (number % 100 == 99)
         path.write_text(text[start : start + 5000] + stale + text[start + 5000 : start + 10_000], "utf-8")

@@ -16,7 +16,7 @@ import generate
 
 TOOLROT = str(Path(sys.executable).with_name("toolrot"))
 CHECK = [TOOLROT, "check", "--format", "json"]
-RIPGREP = ["rg", "-in", "acme.index|lookup_symbol|rank_files", "."]
+RIPGREP = ["rg", "-in", "--hidden", "--glob=!.git", "acme.index|lookup_symbol|rank_files", "."]
 # A child's peak memory starts at its parent's, so a small process does the measuring.
 METER = """
 import resource, subprocess, sys
@@ -53,7 +53,6 @@ def main(scratch: Path) -> None:
     generate.docs(large, 10_000)
     measure("10,000 files (100 MB): toolrot", CHECK, large, findings=100)
     measure("10,000 files: ripgrep", RIPGREP, large)
-    measure("10,000 files: skillsaw", ["skillsaw", "lint"], large, runs=1)
     (large / ".toolrot.yaml").write_text(generate.many_names(1000), "utf-8")
     measure("10,000 files and 1,000 retired servers: toolrot", CHECK, large, findings=100, runs=3)
 

@@ -25,7 +25,8 @@ rules:
 
 paths:
   docs: [.md, .mdx, .mdc, .markdown, .txt, .text, .rst, .adoc, .org, .prompt, .prompty, .j2, .jinja, .jinja2,
-         .hbs, .mustache, .liquid, .tmpl, .tpl, .template, .xml, .cursorrules, .windsurfrules, .clinerules,
+         .hbs, .mustache, .njk, .ejs, .qmd, .mdown, .asciidoc, .poml,
+         .liquid, .tmpl, .tpl, .template, .xml, .cursorrules, .windsurfrules, .clinerules,
          .roorules, .goosehints, .rules, readme, prompt]
   data: [.json, .jsonc, .json5, .yaml, .yml, .toml, .sh, .bash, .zsh, .fish, .ps1, .bat, .cmd, .mk, makefile,
          justfile, dockerfile]

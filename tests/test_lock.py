@@ -157,6 +157,19 @@ def test_docs_against_the_lock(folder, text, found):
     assert folder.found() == [f"{found} a.md:1"] * bool(found)
 
 
+@pytest.mark.parametrize(
+    ("server", "old", "new", "fixable"),
+    [("context7", "get-library-docs", "query-docs", True), ("github", "get_issue", "issue_read", False)],
+)
+def test_a_pack_names_the_heir_and_only_a_plain_rename_is_fixed(folder, server, old, new, fixable):
+    lock = {"version": 1, "servers": {server: {"tools": [new], "removed": [old]}}}
+    (finding,) = folder.write({"toolrot.lock": json.dumps(lock), "a.md": f"Call `{old}`."}).findings()
+    assert (finding["replacement"], new in f"{finding['message']} {finding['help']}") == (
+        new if fixable else None,
+        True,
+    )
+
+
 def test_a_filter_hides_a_tool_from_that_clients_files_only(folder):
     config = '[mcp_servers.todo]\ncommand = "t"\ndisabled_tools = ["drop_all", "drop_al"]\n'
     text = "Call `mcp__todo__drop_all`.\n\nNever call `mcp__todo__drop_all`."

@@ -50,6 +50,8 @@ LIKELY = [
     "Ask the «Code Map» MCP.",
     "Prefer the «Serena»\n  MCP symbol tools.",
     "Use «Serena» to find symbols.",
+    "Ask the\u00a0«Code\u00a0Map»\u00a0MCP.\0",
+    "Then call `«create_entities»`.",
     "Inspect it directly («Serena»/grep/read).",
     "«Serena» MCPを使ってください。",
     "Nutze den «Serena»-MCP-Server.",

@@ -250,3 +250,9 @@ def test_no_secret_reaches_any_format(tmp_path_factory, secret, damage, other):
     repo.env["FORCE_COLOR"] = "1"
     said += [repo.run("drift").text, repo.run("audit", "gone").text]
     assert [text for text in said if "Zq7" in text or not text] == []
+
+
+def test_a_config_above_the_repository_and_one_in_the_launch_folder(repo):
+    repo.write({"../.mcp.json": mcp(a="a"), "pkg/.mcp.json": mcp(b="b"), ".mcp.json": mcp(), HOME: codex(a="a")})
+    assert rules(repo, "drift") == []
+    assert repo.found("drift", cwd=repo.root / "pkg") == ["error server-missing pkg/.mcp.json:3"]

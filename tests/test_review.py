@@ -155,3 +155,8 @@ def test_a_template_matters_only_where_the_key_is_used(folder):
     folder.write({"p.md": "```\n## RESULT\nverdict: pass\n```\n\n## RESULT\n\nThe results were good."})
     assert folder.found() == []
     assert folder.write({"q.md": "Start with mcp_graph_available."}).found() == ["warning template-incomplete p.md:2"]
+
+
+def test_check_judges_saved_reviews_that_git_ignores(repo):
+    repo.write({".toolrot.yaml": "review: {outputs: ['out/*.md']}", ".gitignore": "out/", "out/a.md": "Fine."})
+    assert repo.found() == ["error result-missing out/a.md:1"]

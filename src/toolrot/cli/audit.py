@@ -2,6 +2,7 @@
 
 import os
 from argparse import Namespace
+from itertools import takewhile
 from pathlib import Path
 
 from toolrot.cli.fixing import run_with_fixes
@@ -16,10 +17,11 @@ from toolrot.workspace.root import Workspace
 
 def run(arguments: Namespace) -> int:
     workspaces = {(workspace := Workspace(Path(name).expanduser())).root: workspace for name in arguments.repo or ["."]}
-    common = os.path.commonpath(list(workspaces)) if len(workspaces) > 1 else None
+    # Paths in the report start at the folder that holds all of the repositories.
+    shared = len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*(r.parts for r in workspaces), strict=False))))
     reports: dict[str, Report] = {}
     for root, workspace in workspaces.items():
-        prefix = "" if common in (None, str(root)) else f"{root.relative_to(common or '').as_posix()}/"
+        prefix = "".join(f"{part}/" for part in root.parts[shared:])
         reports[prefix] = _audit_one(arguments, workspace, prefix, home=arguments.home and not reports)
     report = _merged(reports)
     print_report(report, "summary" if arguments.diff else arguments.format)

@@ -50,7 +50,8 @@ def audit(
     progress: Progress | None = None,
 ) -> Report:
     progress = progress or Progress()
-    configs = [*project.configs, *(file for client in CLIENTS for file in project.home_configs(client))]
+    personal = (file for client in CLIENTS for file in project.home_configs(client))
+    configs = [*project.configs, *project.ancestor_configs(), *personal]
     kinds = files_to_read(project, with_source=True)
     kinds |= {name: kind for name in _LOCAL_FILES if project.has(name) and (kind := project.paths.kind(name))}
     kinds |= dict(_home_instructions(project, kinds)) if home else {}

@@ -29,7 +29,7 @@ def write(report: Report, path: Path, shown: str) -> None:
 
 def read(source: Source) -> list[dict[str, Any]]:
     try:
-        tree = jsonc.parse(source)
+        tree = jsonc.parse(source, lenient=True)
     except ParseError as error:
         raise ToolrotError(f"{source.span(error.offset)}: {error}") from None
     if isinstance(version := tree.get(BASELINE_KEY), int) and version > VERSION:

@@ -1,6 +1,7 @@
 """The gate: every enabled rule, on the whole project."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from toolrot.clients.configs import stack
@@ -18,6 +19,7 @@ from toolrot.references.declarations import stale_filters, still_declared
 from toolrot.references.retirements import Retirements
 from toolrot.syntax import globs
 from toolrot.workspace import files
+from toolrot.workspace.listing import walk
 
 
 def check(
@@ -32,7 +34,7 @@ def check(
     """With `paths`, only their findings are reported, but the whole project still supplies the facts."""
     settings, progress = project.settings, progress or Progress()
     enabled, wanted = selection.enabled(settings), scope_of(project, paths)
-    outputs = set(filter(globs.matcher(settings.contract.outputs), project.listing.paths))
+    outputs = _saved_reviews(project)
     kinds = files_to_read(project, with_source=False, leave_out=outputs)
     for name in (project.workspace.shown(files.real(project.workspace.argument(path))) for path in paths):
         # A file that is named is read, whatever its kind and whether or not git knows it.
@@ -109,6 +111,17 @@ def _is_retired(finding: Finding, retirements: Retirements) -> bool:
     return retirement is not None and not retirement.inferred
 
 
+def _saved_reviews(project: Project) -> set[str]:
+    """Teams often keep these out of git, so the folder that a glob starts with is walked too."""
+    patterns, root = project.settings.contract.outputs, project.workspace.root
+    paths = set(project.listing.paths if patterns else ())
+    for folder in {re.split(r"[*?[]", pattern)[0].rpartition("/")[0].strip("/") for pattern in patterns}:
+        if folder and ".." not in folder and not project.tracked and os.path.isdir(root / folder):
+            found = walk(root / folder, project.paths.vendored, project.skipped)
+            paths.update(path.relative_to(root).as_posix() for path in found if path.is_file())
+    return {path for path in filter(globs.matcher(patterns), paths) if project.has(path)}
+
+
 def _outputs(project: Project, outputs: set[str], wanted: Callable[[str], bool]) -> Iterator[Finding | Skip]:
     if project.settings.contract.outputs and not outputs:
         yield Skip("review", "no file matches `review.outputs`")
@@ -116,6 +129,6 @@ def _outputs(project: Project, outputs: set[str], wanted: Callable[[str], bool])
         from toolrot.engine.review import judge_file
 
         try:
-            yield from (judge_file(project, project.workspace.reported(path)).findings if project.has(path) else ())
+            yield from (judge_file(project, project.workspace.reported(path)).findings)
         except ToolrotError as error:
             yield Skip("review", str(error), required=True)

@@ -129,14 +129,13 @@ def _softened(result: Finding | Skip) -> Finding | Skip:
 
 
 def _default_views(project: Project, codex: str | None, results: list[Finding | Skip]) -> list[View]:
-    views = project_views(project)
+    scope = project.launch_scope
+    views = project_views(project, scope)
     if codex is not None:
-        pair = [
-            *(view for view in views if view.client is CLAUDE),
-            personal_view(project, CODEX, [_required(project, codex)]),
-        ]
+        stand_in = personal_view(project, CODEX, [_required(project, codex)], scope)
+        pair = [*(view for view in views if view.client is CLAUDE), stand_in]
     else:
-        pair = [personal_view(project, CLAUDE), personal_view(project, CODEX)]
+        pair = [personal_view(project, client, scope=scope) for client in (CLAUDE, CODEX)]
         if not pair[1].files:
             results.append(Skip("parity", "no Codex config was found; name one with --codex FILE"))
     others = [view for view in views if view.client not in (CLAUDE, CODEX)]

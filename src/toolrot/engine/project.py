@@ -103,6 +103,17 @@ class Project:
             found += [file for file in local if file.tree and file.tree.get(*file.table[:2])]
         return found
 
+    def ancestor_configs(self) -> list[ConfigFile]:
+        """Claude Code also loads each `.mcp.json` above the repository. The outermost comes first."""
+        paths = (folder / ".mcp.json" for folder in reversed(self.workspace.root.parents))
+        return [file for path in paths if (file := self.read_config(CLAUDE, path))]
+
+    @property
+    def launch_scope(self) -> str:
+        """The innermost folder with a client config that holds the working directory."""
+        here = f"{self.workspace.shown(self.workspace.start)}/"
+        return max((file.scope for file in self.configs if here.startswith(file.scope)), key=len, default="")
+
     def read_json(self, name: str) -> Tree | None:
         """A settings file. One that does not parse is listed as skipped."""
         path = self.workspace.locate(name)

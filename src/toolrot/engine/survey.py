@@ -16,7 +16,7 @@ from toolrot.references.watch import Watch
 from toolrot.workspace import files
 
 MAX_LINE = 1 << 20
-#: The first key of a baseline, by which a sweep knows one under any name and leaves it out.
+#: The key of a baseline's version, by which a sweep knows one under any name and leaves it out.
 BASELINE_KEY = "toolrot_baseline"
 
 
@@ -113,7 +113,7 @@ class Survey:
         for path in list(self.kinds):
             self._progress.advance()
             data = self._read(path)
-            if data is None or (data[:1] in b"{\xef" and BASELINE_KEY.encode() in data[:40]):
+            if data is None or (path.endswith(".json") and f'"{BASELINE_KEY}"'.encode() in data):
                 del self.kinds[path]
                 continue
             for needle in mesh.hits(data) if needles else ():

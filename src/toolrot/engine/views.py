@@ -20,12 +20,12 @@ def project_views(project: Project, scope: str = "") -> list[View]:
     return [load_view(client, layers, _settings(project, client, scope)) for client, layers in stacks if layers]
 
 
-def personal_view(project: Project, client: Client, home: Sequence[ConfigFile] | None = None) -> View:
+def personal_view(project: Project, client: Client, home: Sequence[ConfigFile] | None = None, scope: str = "") -> View:
     """The project's files with the user's own. `home` stands in for the latter."""
     home = project.home_configs(client) if home is None else home
     paths = {file.path for file in home}
-    shared = [file for file in _project_layers(project, client, "") if file.path not in paths]
-    return _with_home(project, client, home, shared)
+    shared = [file for file in _project_layers(project, client, scope) if file.path not in paths]
+    return _with_home(project, client, home, [*(project.ancestor_configs() if client is CLAUDE else ()), *shared])
 
 
 def named_file(

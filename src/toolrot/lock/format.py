@@ -15,7 +15,7 @@ VERSION = 1
 def parse(source: Source) -> dict[str, Locked]:
     repair = "restore it from git, or delete it and run `toolrot lock`"
     try:
-        tree = jsonc.parse(source)
+        tree = jsonc.parse(source, lenient=True)
     except ParseError as error:
         raise ToolrotError(f"{source.span(error.offset)}: {error}; {repair}") from None
     if isinstance(version := tree.get("version"), int) and version > VERSION:

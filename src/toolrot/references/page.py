@@ -27,7 +27,7 @@ _KEY = re.compile(
 
 class Page(Source):
     def __init__(self, path: str, text: str, kind: Kind = "doc") -> None:
-        super().__init__(path, text)
+        super().__init__(path, text.replace("\u00a0", " "))
         self.kind = kind
         self.is_markdown = kind == "doc" and bool(re.search(r"(?i)\.(?:md[xc]?|markdown)\b|rules$", path))
         #: Some name has more hits than were looked at.

@@ -10,7 +10,7 @@ from toolrot.references.watch import Watch, spells, words_of
 
 _CLOSING = r"""(?:[`*_"'”’」\]]|(?<=\])\([^\s)]*\)){0,5}"""
 _OPENING = r"""[`*_"'“‘「\[(]{0,4}"""
-_SPACE = r"(?:[ \t]*\n[ \t>]*|[ \t\u00a0\u3000-]*)"
+_SPACE = r"(?:[ \t]*\n[ \t>]*|[ \t\u3000-]*)"
 _MCP = r"(?:MCPs?|Mcp|mcp(?= (?:server|tool)))(?![A-Za-z_/])"
 _NOUN = r"(?i:servers?|tools?|toolset|serveur|servidor)\b"
 _CUE = (

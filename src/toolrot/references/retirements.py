@@ -16,12 +16,12 @@ _STRONGEST_FIRST = ("declared", "lock", "change", "history", "upstream")
 
 def from_lock(knowledge: Knowledge) -> Iterator[Retirement]:
     for server, entry in knowledge.lock.items():
-        successors = {rename.tool: rename.to for known in knowledge.packs(server) for rename in known.renames}
+        renames = [rename for known in knowledge.packs(server) for rename in known.renames if rename.to in entry.tools]
+        evidence = Related(entry.span, "the server no longer offers it, as the lock records")
         for tool in entry.removed:
-            candidates = [successors.get(tool), *(t for t in entry.tools if _respelled(tool, t))]
-            heir = next((name for name in candidates if name in entry.tools), None)
-            evidence = Related(entry.span, "the server no longer offers it, as the lock records")
-            yield _succeeded(Retirement(server, "lock", evidence, tool), heir, successors.values())
+            respelled = Rename(tool, next((name for name in entry.tools if _respelled(tool, name)), None))
+            rename = next((rename for rename in renames if rename.tool == tool), respelled)
+            yield _succeeded(Retirement(server, "lock", evidence, tool), rename, renames)
 
 
 def from_upstream(knowledge: Knowledge) -> Iterator[Retirement]:
@@ -37,13 +37,13 @@ def from_upstream(knowledge: Knowledge) -> Iterator[Retirement]:
                 if relevant and not _still_offered(knowledge, server, rename, packs):
                     version = f" in {rename.version}" if rename.version else ""
                     evidence = Related(Span(""), f"{(*known.packages, known.id)[0]} dropped this name{version}")
-                    heirs = (other.to for other in known.renames)
-                    yield _succeeded(Retirement(server, "upstream", evidence, rename.tool), rename.to, heirs)
+                    yield _succeeded(Retirement(server, "upstream", evidence, rename.tool), rename, known.renames)
 
 
-def _succeeded(item: Retirement, heir: str | None, all_heirs: Iterable[str | None]) -> Retirement:
-    """A tool that took over from several needs new arguments too, so that is no rename to apply."""
-    return item._replace(successor=heir) if list(all_heirs).count(heir) > 1 else item._replace(renamed_to=heir)
+def _succeeded(item: Retirement, rename: Rename, renames: Iterable[Rename]) -> Retirement:
+    """A tool that took over from several at once needs new arguments too, so that is no rename to apply."""
+    merged = any(other != rename and (other.to, other.version) == (rename.to, rename.version) for other in renames)
+    return item._replace(successor=rename.to) if merged else item._replace(renamed_to=rename.to)
 
 
 def _respelled(old: str, new: str) -> bool:

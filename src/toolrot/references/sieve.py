@@ -27,6 +27,8 @@ def prepare(data: bytes) -> bytes:
         data = decode(data).encode("utf-8", "replace")
     if b"\\" in data:
         data = data.replace(b"\\_", b"_")
+    if b"\xa0" in data:
+        data = data.replace(b"\xc2\xa0", b" ")
     return data.replace(b"\r\n", b"\n") if b"\r" in data else data
 
 

@@ -73,7 +73,8 @@ def _finding(mention: Mention, retirement: Retirement, watch: Watch, retirements
     finding = described(retirement, hit.page.span(hit.start, hit.end), named, heir)
     if mention.form in ("bare", "phrase") and not retirement.tool:
         kind = "was a tool of" if mention.form == "bare" else "belongs to"
-        message = f"`{mention.tool or ' '.join(hit.text.split())}` {kind} `{mention.server}`, which is no longer an MCP server here"
+        name = mention.tool or " ".join(hit.text.split())
+        message = f"`{name}` {kind} `{mention.server}`, which is gone"
         finding = finding._replace(message=message)
     # A sentence with both names is about the rename, and rewriting it would make nonsense of it.
     both = bool(heir and re.search(rf"(?<![A-Za-z0-9-]){re.escape(heir)}(?![A-Za-z0-9-])", " ".join(hit.sentence)))

@@ -53,7 +53,9 @@ def classify(hit: Hit, watch: Watch, word: Word) -> Mention | None:
         counts = not english or bool(hit.follows(CALL_VERB) or hit.precedes(" tool")) or _tied(hit.sentence, watch)
     if not counts:
         return None
-    return Mention(hit, watch.server, "bare", as_code, tool=hit.text, tool_at=(hit.start, hit.end))
+    # Servers with common names have common tool names: `create_branch` may be anyone's.
+    exact = as_code and (word.listed or watch.fame != "common")
+    return Mention(hit, watch.server, "bare", exact, tool=hit.text, tool_at=(hit.start, hit.end))
 
 
 def _is_call_or_item(hit: Hit) -> bool:

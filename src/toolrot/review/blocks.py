@@ -33,7 +33,7 @@ class Block(NamedTuple):
 
 def read_lines(reply: str) -> list[Line]:
     found = []
-    for number, raw in enumerate(reply.lstrip("\ufeff").split("\n"), 1):
+    for number, raw in enumerate(reply.lstrip("\ufeff").replace("\u00a0", " ").split("\n"), 1):
         marker = _MARKER.match(raw)
         indent = marker.end() if marker else 0
         text = re.sub(r"\*\*|[`\u200b]|^__|__(?=\s*:)|(?<=:)__", "", raw[indent:].replace("\\_", "_")).strip()

@@ -51,7 +51,9 @@ def detect(data: bytes) -> Encoding:
         even, odd = head[::2].count(0), head[1::2].count(0)
         if min(even, odd) * 10 < max(even, odd) > len(head) / 8:
             return Encoding("utf-16-le" if odd > even else "utf-16-be")
-        raise UnreadableError("it is a binary file")
+        # Some exports leave a stray NUL in good text.
+        if (even + odd) * 4 > len(head) or re.search(rb"[\x01-\x06]", head):
+            raise UnreadableError("it is a binary file")
     if data.isascii() or not data.decode("utf-8", "ignore").isascii():
         return Encoding()
     return Encoding("cp1252")

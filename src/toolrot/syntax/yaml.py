@@ -32,7 +32,8 @@ def parse(source: Source) -> Tree:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or "a character that YAML does not allow"
         offset = mark.index if mark else getattr(error, "position", 0)
-        raise ParseError(f"invalid YAML: {problem}", offset) from None
+        hint = " (the file has no-break spaces, which YAML takes for text)" if "\u00a0" in source.text else ""
+        raise ParseError(f"invalid YAML: {problem}{hint}", offset) from None
     except (ValueError, OverflowError, AssertionError):
         raise ParseError("invalid YAML: a bad escape or directive") from None
 
