@@ -43,8 +43,8 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
         ARGS: ${{ inputs.args }}
       run: |
-        set -f
+        read -ra args <<< "${ARGS//$'\n'/ }"
         # -P keeps the checked repository off Python's import path.
-        toolrot() { PYTHONPATH="$RUNNER_TEMP/toolrot" "$PYTHON" -P -m toolrot check $ARGS "$@"; }
+        toolrot() { PYTHONPATH="$RUNNER_TEMP/toolrot" "$PYTHON" -P -m toolrot check "${args[@]}" "$@"; }
         toolrot --format markdown >> "$GITHUB_STEP_SUMMARY" 2> /dev/null || true
         toolrot --format github

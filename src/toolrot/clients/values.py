@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 #: Variables that a client supplies itself. The dot keeps them apart from the environment's.
-WORKSPACE, HOME, INPUT = ".workspaceFolder", ".userHome", ".input:"
+WORKSPACE, HOME = ".workspaceFolder", ".userHome"
 
 
 class Var(NamedTuple):
