@@ -29,7 +29,7 @@ paths:
          .liquid, .tmpl, .tpl, .template, .xml, .cursorrules, .windsurfrules, .clinerules,
          .roorules, .goosehints, .rules, readme, prompt]
   data: [.json, .jsonc, .json5, .yaml, .yml, .toml, .sh, .bash, .zsh, .fish, .ps1, .bat, .cmd, .mk, makefile,
-         justfile, dockerfile]
+         justfile, dockerfile, jenkinsfile, .roomodes]
   source: [.py, .js, .mjs, .cjs, .jsx, .ts, .mts, .cts, .tsx, .go, .rs, .rb, .java, .kt, .swift, .cs, .c, .h,
            .cc, .cpp, .php, .lua, .ex, .exs, .scala, .dart, .nix, .pl, .bats, .vue, .svelte]
   generated: [package-lock.json, npm-shrinkwrap.json, pnpm-lock.yaml, .toolrot.yaml, .toolrot.yml]
@@ -37,12 +37,14 @@ paths:
              .ruff_cache, vendor, third_party]
   tests: [test, tests, __tests__, testdata, test-data, fixture, fixtures, __fixtures__, __snapshots__,
           __mocks__, e2e]
+  scripts: [bin, scripts, hooks, .husky, .githooks]
   samples: [example, examples, sample, samples, template, templates, demo, demos]
   history_folders: [.changeset, .changesets, changesets, changelog, changelogs, changelog.d, release-notes,
                     releases, adr, adrs, decisions, decision-records, archive, archives, archived, .archive,
                     _archive, history, completed, done, finished, superseded, deprecated, retired, log, logs,
                     journal, postmortems, post-mortems, retros, retrospectives, transcripts, _posts]
-  history_files: ["changelog*", "*[-_.]changelog.*", changes.*, history.*, "*[-_]history.*", news.*,
+  history_files: [changelog, changelog.*, "changelog[-_][0-9v]*",
+                  "*[-_.]changelog.*", changes.*, history.*, "*[-_]history.*", news.*,
                   releases.*, "release[-_]notes*", "adr[-_][0-9]*", decisions.*, "decision[-_]log*", "*[-_]log.*",
                   devlog*, worklog*, "*postmortem*", "*retrospective*", "*.test.*", "*_test.*"]
   instructions: [agents, commands, skills, prompts, rules, instructions, .clinerules, claude.md, claude.local.md,

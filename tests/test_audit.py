@@ -17,14 +17,14 @@ def test_only_the_names_asked_for_with_what_the_config_knows(repo):
 
 @pytest.mark.parametrize(
     ("name", "replacement"),
-    [("old-nav/jump", None), ("mcp__old-nav__jump", None), ("old-nav/jump=hop", "mcp__old-nav__hop")],
+    [("old-nav/jump", None), ("mcp__old-nav__jump", None), ("old-nav/jump=old-nav/hop", "mcp__old-nav__hop")],
 )
 def test_one_tool(repo, name, replacement):
     found = repo.write({"a.md": CALL + "Call `mcp__old-nav__stay`."}).findings("audit", name)
     assert [(f["rule"], f["replacement"]) for f in found] == [("removed-tool", replacement)]
 
 
-@pytest.mark.parametrize("name", ["=", "a=", "a/", "a=a", "..."])
+@pytest.mark.parametrize("name", ["=", "a=", "a/", "a=a", "...", "a,b", "a/x=b/y"])
 def test_a_malformed_name(repo, name):
     result = repo.write({"a.md": CALL}).run("audit", name)
     assert (result.code, name in result.err) == (2, True)

@@ -97,3 +97,9 @@ def test_a_baseline_of_format_1_keeps_working(repo):
 def test_another_file_is_not_taken_for_a_baseline(repo, flag):
     result = repo.write(CONFIG | {"a.md": OLD}).run("check", flag, "a.md")
     assert (result.code, "a.md" in result.err, repo.path("a.md").read_text()) == (2, True, OLD)
+
+
+def test_writing_part_of_a_baseline_keeps_the_rest(repo):
+    repo.write(CONFIG | {"a.md": OLD, "b.md": OLD}).run("check", "--write-baseline", "base.json")
+    repo.run("check", "a.md", "--write-baseline", "base.json")
+    assert repo.found("check", "--baseline", "base.json") == []

@@ -198,3 +198,20 @@ def test_a_partial_clone_fetches_nothing(removed, tmp_path):
     removed.git("config", "remote.origin.uploadpack", f"touch {proof}; git-upload-pack", cwd=clone)
     assert "history" in [skip["check"] for skip in removed.report(cwd=clone)["skipped"]]
     assert not proof.exists()
+
+
+def test_fixing_the_qualified_mentions_does_not_hide_the_bare_ones(repo):
+    repo.commit({".mcp.json": mcp(old_nav="nav"), "a.md": "`mcp__old-nav__jump_far`", "CLAUDE.md": "See `jump_far`."})
+    assert repo.write({".mcp.json": mcp(), "a.md": "Use rg."}).found() == ERROR
+    assert repo.run("retire", "old-nav").code == 0
+    assert repo.commit().found() == ERROR
+
+
+def test_a_name_that_only_a_pack_knows_is_an_error_only_where_it_is_called(repo):
+    repo.commit({".mcp.json": mcp(serena="serena"), "CLAUDE.md": "Set `initial_instructions` in the YAML."})
+    assert repo.write({".mcp.json": mcp()}).found() == WARNING
+
+
+def test_a_sample_config_does_not_soften_a_removal(removed):
+    assert removed.write({"examples/a/.mcp.json": mcp(old_nav="nav")}).found() == ERROR
+    assert removed.write({"b/.mcp.json": mcp(old_nav="nav")}).found() == WARNING

@@ -150,6 +150,7 @@ def test_a_damaged_lock_is_never_overwritten(folder, text):
         ("`mcp__todo_list__get_all`, `mcp__todo-list__add_*`, `mcp__todo-list__*`, /mcp__todo-list__plan", None),
         ("The todo-list server has two tools, and takes `task_id`. See `todo-list.toml`.", None),
         ("`mcp__todo-list__nope` was removed.", None),
+        ("There is no `mcp__todo-list__nope`. A mcp__todo-list__add_task-based flow.", None),
     ],
 )
 def test_docs_against_the_lock(folder, text, found):
@@ -191,3 +192,9 @@ def test_a_filter_hides_a_tool_from_that_clients_files_only(folder):
 )
 def test_an_upstream_rename(folder, files, warns):
     assert folder.write({"a.md": "Use `get-library-docs`.", **files}).found() == ["warning removed-tool a.md:1"] * warns
+
+
+def test_a_pin_in_package_json_keeps_the_old_name_live(folder):
+    folder.write({".mcp.json": mcp(docs={"command": "npx", "args": ["@upstash/context7-mcp"]})})
+    folder.write({"package.json": '{"devDependencies": {"@upstash/context7-mcp": "1.0.14"}}'})
+    assert folder.write({"a.md": "Use `get-library-docs`."}).found() == []

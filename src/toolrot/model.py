@@ -54,6 +54,8 @@ class Finding(NamedTuple):
     #: The evidence is too indirect to fail a commit.
     advisory: bool = False
     historical: bool = False
+    #: It is about a server's entry in a client config, which is never quoted.
+    is_entry: bool = False
     severity: Severity = "error"
     excerpt: Excerpt | None = None
     fingerprint: str = ""

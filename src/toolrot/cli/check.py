@@ -16,30 +16,25 @@ from toolrot.workspace.root import Workspace
 
 def run(arguments: Namespace) -> int:
     workspace, selection = Workspace(Path.cwd()), Selection(arguments.select, arguments.ignore)
-    accepted = (
-        None if arguments.baseline is None else baseline.read(workspace.require(workspace.argument(arguments.baseline)))
-    )
+    project = Project(workspace, arguments.config, tracked=arguments.tracked)
+    enabled, wanted = selection.enabled(project.settings), scope_of(project, arguments.paths)
+
+    def was_checked(rule: str, path: str) -> bool:
+        return rule in enabled and wanted(path)
 
     def run_once() -> Report:
-        project = Project(workspace, arguments.config, tracked=arguments.tracked)
         with progress_bar() as progress:
-            report = check(
-                project,
-                arguments.paths,
-                since=arguments.since,
-                codex=arguments.codex,
-                selection=selection,
-                progress=progress,
-            )
-        if accepted is None:
+            options = {"since": arguments.since, "codex": arguments.codex}
+            report = check(project, arguments.paths, selection=selection, progress=progress, **options)
+        if arguments.baseline is None:
             return report
-        enabled, wanted = selection.enabled(project.settings), scope_of(project, arguments.paths)
-        return baseline.apply(report, accepted, lambda rule, path: rule in enabled and wanted(path))
+        accepted = baseline.read(workspace.require(workspace.argument(arguments.baseline)))
+        return baseline.apply(report, accepted, was_checked)
 
     report = run_with_fixes(arguments, workspace, run_once)
-    if arguments.write_baseline is not None:
-        baseline.write(report, workspace.argument(arguments.write_baseline), arguments.write_baseline)
-        say(f"Wrote {plural(len(report.findings), 'finding')} to {arguments.write_baseline}.")
+    if (target := arguments.write_baseline) is not None:
+        baseline.write(report, workspace.argument(target), target, was_checked)
+        say(f"Wrote {plural(len(report.findings), 'finding')} to {target}.")
         return 0
     print_report(report, "summary" if arguments.diff else arguments.format)
     incomplete = any(skip.required for skip in report.skipped)

@@ -14,7 +14,8 @@ def add_retirement(source: Source, entry: dict[str, Any]) -> str | None:
     """The new text, or None if the config already says the same. A later entry extends an earlier one."""
     tree = parse_pack(source)
     entries = tree.get("retired") or []
-    if entry in entries:
+    said = entry | {"tools": None}
+    if any(old | {"tools": None} == said and {*old.get("tools", ())} >= {*entry.get("tools", ())} for old in entries):
         return None
     text = _spliced(tree, entry)
     try:

@@ -21,6 +21,7 @@ class Paths:
         self._generated = settings.paths("generated")
         self._instructions = settings.paths("instructions")
         self.vendored = settings.paths("vendored")
+        self._scripts = settings.paths("scripts")
         self._tests = settings.paths("tests")
         self._history_folders = settings.paths("history_folders")
         self.excluded = globs.matcher(settings.exclude)
@@ -39,8 +40,8 @@ class Paths:
         role = self._folder_role(folder)
         if role == "vendored":
             return None
-        if kind is None and "." not in name and role == "instructions":
-            return "doc"
+        if kind is None and "." not in name:
+            return "doc" if role == "instructions" else "data" if role == "scripts" else None
         # `tests/CLAUDE.md` instructs agents; `tests/fixtures/app/CLAUDE.md` does not.
         if role == "tests" and not (name in self._instructions and folder.endswith(("test", "tests", "e2e"))):
             return kind and "source"
@@ -63,7 +64,9 @@ class Paths:
         *folders, name = path.lower().split("/")
         if self._included(path):
             return False
-        if self._history_folders.intersection(self._named_by_purpose(folders)):
+        # `adr/CLAUDE.md` and `adr/template.md` say how to write the records beside them.
+        is_guide = name in self._instructions or name.startswith("template.")
+        if self._history_folders.intersection(self._named_by_purpose(folders[:-1] if is_guide else folders)):
             return True
         # A command called `changelog.md` writes one; it is not one.
         if name in self._instructions or (folders and folders[-1] in self._instructions):
@@ -80,6 +83,8 @@ class Paths:
             return "vendored"
         if self._tests.intersection(self._named_by_purpose(parts)):
             return "tests"
+        if parts[-1] in self._scripts:
+            return "scripts"
         return "instructions" if self._instructions.intersection(parts) else ""
 
     def _named_by_purpose(self, folders: list[str]) -> list[str]:

@@ -12,7 +12,7 @@ from toolrot.config.paths import Kind
 from toolrot.config.settings import is_name
 from toolrot.engine.check import config_half
 from toolrot.engine.docs import Docs
-from toolrot.engine.past import retirements_from_git
+from toolrot.engine.past import learn_from_commit, retirements_from_git
 from toolrot.engine.project import Project
 from toolrot.engine.survey import Progress, Survey, files_to_read
 from toolrot.engine.verdict import Selection, conclude
@@ -26,19 +26,23 @@ _LOCAL_FILES = ("CLAUDE.local.md", "AGENTS.override.md", ".claude/settings.local
 
 
 def parse_name(text: str, tools: Sequence[str] = ()) -> Retirement:
-    """`server`, `server/tool`, `old=new` or `server/old=new`. `mcp__server__tool` is taken too."""
+    """`server`, `server/tool`, `old=new` or `server/old=new`. `mcp__server__tool` is taken for `server/tool`."""
     old, equals, new = text.partition("=")
-    if old.startswith("mcp__"):
-        old = old.removeprefix("mcp__").removesuffix("__*").replace("__", "/", 1)
-    server, tool = old, None
-    if old.count("/") > old.startswith("@"):  # `@scope/name` is one server.
-        server, _, tool = old.rpartition("/")
-    if not all(is_name(part) for part in (server, tool, new if equals else None, *tools) if part is not None):
-        raise ToolrotError(f"`{text}`: expected server, server/tool, old=new or server/old=new")
-    if new == (tool or server):
+    (server, tool), (new_server, new_tool) = _split(old), _split(new)
+    names = [part for part in (server, tool, new if equals else None, *tools) if part is not None]
+    if "," in text or not all(map(is_name, names)) or (new_tool is not None and (not tool or new_server != server)):
+        raise ToolrotError(f"`{text}`: expected one name, as server, server/tool, old=new or server/old=new")
+    heir = new_tool or new_server or None
+    if heir == (tool or server):
         raise ToolrotError(f"`{text}`: the new name is the same as the old one")
-    evidence = Related(Span(""), "")
-    return Retirement(server, "declared", evidence, tool, new or None, () if tool else tuple(tools))
+    return Retirement(server, "declared", Related(Span(""), ""), tool, heir, () if tool else tuple(tools))
+
+
+def _split(name: str) -> tuple[str, str | None]:
+    if name.startswith("mcp__"):
+        name = name.removeprefix("mcp__").removesuffix("__*").replace("__", "/", 1)
+    server, _, tool = name.rpartition("/")
+    return (server, tool) if name.count("/") > name.startswith("@") else (name, None)  # `@scope/name` is one server.
 
 
 def audit(
@@ -61,6 +65,7 @@ def audit(
         *project.settings.retired,
         *retirements_from_git(project),
     ]
+    learn_from_commit(project, "HEAD")
     survey = Survey(project, kinds, progress)
     docs = Docs(project, survey, known, only=lambda item: (item.server, item.tool) in asked)
     found = [*docs.findings(lambda _: True, progress), *config_half(configs, docs.retirements)]

@@ -16,13 +16,15 @@ from toolrot.workspace import files
 VERSION = 1
 
 
-def write(report: Report, path: Path, shown: str) -> None:
-    if path.is_file() and (text := files.require_source(path, shown).text).strip() and BASELINE_KEY not in text:
-        raise ToolrotError(f"{shown}: not written, because it exists and is no toolrot baseline")
-    entries = [
+def write(report: Report, path: Path, shown: str, was_checked: Callable[[str, str], bool]) -> None:
+    """Entries for rules and paths that this run left out are kept. A file that is no baseline is not replaced."""
+    source = files.require_source(path, shown) if path.is_file() else None
+    old = read(source) if source and source.text.strip() else []
+    entries = [entry for entry in old if not was_checked(entry["rule"], entry["path"])] + [
         {"rule": f.rule, "path": f.path, "server": f.server, "tool": f.tool, "fingerprint": f.fingerprint}
-        for f in sorted(report.findings, key=lambda finding: (finding.path, finding.fingerprint))
+        for f in report.findings
     ]
+    entries.sort(key=lambda entry: (entry["path"], entry["fingerprint"]))
     rows = ",\n".join(f"    {json.dumps(entry)}" for entry in entries)
     files.write_atomically(path, f'{{\n  "{BASELINE_KEY}": {VERSION},\n  "findings": [\n{rows}\n  ]\n}}\n'.encode())
 

@@ -30,10 +30,19 @@ def retirements_from_git(project: Project, since: str | None = None) -> list[Ret
     if base.commit is None:
         return []
     try:
-        return _infer(project, git, base, base.commit)
+        found = _infer(project, git, base, base.commit)
     except GitError as error:
         project.skipped.append(Skip("history", f"git could not read it: {error}"))
         return []
+    if any(item.origin == "change" and not item.renamed_to for item in found):
+        learn_from_commit(project, base.commit)
+    return found
+
+
+def learn_from_commit(project: Project, commit: str) -> None:
+    """Fixing the qualified mentions of a server must not hide the bare names that were learned from them."""
+    if git := project.workspace.git:
+        project.knowledge.remember(git.grep("mcp__[A-Za-z0-9_-]+[*]?", commit))
 
 
 def _infer(project: Project, git: Git, base: Base, commit: str) -> list[Retirement]:

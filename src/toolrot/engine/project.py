@@ -18,7 +18,7 @@ from toolrot.model import Locked, Skip
 from toolrot.references.knowledge import Knowledge
 from toolrot.syntax import jsonc
 from toolrot.syntax.text import Source
-from toolrot.syntax.tree import Tree
+from toolrot.syntax.tree import Tree, as_dict, as_text
 from toolrot.workspace import files
 from toolrot.workspace.listing import Listing
 from toolrot.workspace.root import Workspace
@@ -137,7 +137,7 @@ class Project:
             servers = stack(file.client, [file]).servers
             for name in entries(file):
                 declared[name] += [servers[name]] if name in servers else []
-        return Knowledge(self.settings, self.packs, dict(declared), self.lock, self._own_names())
+        return Knowledge(self.settings, self.packs, dict(declared), self.lock, self._own_names(), self._pins())
 
     def _own_names(self) -> list[str]:
         names = [self.workspace.root.name]
@@ -146,3 +146,11 @@ class Project:
                 source = files.read_source(self.workspace.root / path, path)
                 names += re.findall(pattern, source.text[:2000], re.MULTILINE)[:1] if source else []
         return names
+
+    def _pins(self) -> dict[str, str]:
+        with suppress(UnreadableError, ParseError):
+            if source := files.read_source(self.workspace.root / "package.json", "package.json"):
+                tree = jsonc.parse(source, lenient=True)
+                listed = as_dict(tree.get("dependencies")) | as_dict(tree.get("devDependencies"))
+                return {name: as_text(version) for name, version in listed.items()}
+        return {}

@@ -6,12 +6,15 @@ from pathlib import Path
 from toolrot.config.edit import add_retirement
 from toolrot.config.load import config_path
 from toolrot.engine.docs import Docs
-from toolrot.engine.past import retirements_from_git
+from toolrot.engine.past import learn_from_commit, retirements_from_git
 from toolrot.engine.project import Project
 from toolrot.engine.survey import Progress, Survey, files_to_read
 from toolrot.errors import ToolrotError, UnreadableError
 from toolrot.model import Retirement
+from toolrot.references.knowledge import Knowledge
+from toolrot.references.qualified import QualifiedNames
 from toolrot.references.sieve import needle
+from toolrot.references.watch import is_distinctive
 from toolrot.syntax import yaml
 from toolrot.syntax.text import Source, decode, detect
 from toolrot.workspace import files
@@ -22,10 +25,13 @@ def retire(workspace: Workspace, config: str | None, item: Retirement) -> tuple[
     """The config's name, and whether it changed. Its encoding and line ends stay."""
     path = config_path(workspace, config)
     shown = workspace.shown(path)
+    project = Project(workspace, config if os.path.exists(path) else None)
+    Survey(project, files_to_read(project, with_source=False), Progress()).begin((), QualifiedNames([item.server]))
+    learn_from_commit(project, "HEAD")
     try:
         data = files.read_bytes(path) or b""
         encoding = detect(data)
-        text = add_retirement(Source(shown, decode(data)), _entry(item))
+        text = add_retirement(Source(shown, decode(data)), _entry(item, project.knowledge))
         if text is not None:
             newline = "\r\n" if "\r\n" in encoding.decode(data) else "\n"
             _write(workspace, path, encoding.encode(text.replace("\n", newline)), named=config is not None)
@@ -50,9 +56,13 @@ def _write(workspace: Workspace, path: Path, data: bytes, *, named: bool) -> Non
     files.write_atomically(path, data, within=None if named else workspace.root)
 
 
-def _entry(item: Retirement) -> dict[str, object]:
+def _entry(item: Retirement, knowledge: Knowledge) -> dict[str, object]:
+    """Learned tool names are written down, because the clean-up removes the mentions that they came from."""
+    learned = () if item.tool or item.renamed_to else sorted(knowledge.ever_written(item.server))
+    generic = knowledge.settings.names("generic_tools")
+    tools = dict.fromkeys([*item.tools, *(name for name in learned if is_distinctive(name) and name not in generic)])
     fields = {"server": item.server, "tool": item.tool, "renamed_to": item.renamed_to}
-    return {key: value for key, value in {**fields, "tools": list(item.tools), "use": item.use}.items() if value}
+    return {key: value for key, value in {**fields, "tools": list(tools), "use": item.use}.items() if value}
 
 
 def _proposal(project: Project) -> str:
@@ -63,7 +73,8 @@ def _proposal(project: Project) -> str:
     knowledge, parts = project.knowledge, ["version: 1\n"]
     if everywhere := [item for item in removed if not (item.scope or item.exempt)]:
         entries = (
-            f"  - {yaml.dumps(_entry(item), flow=True).strip()}  # {item.evidence.message}\n" for item in everywhere
+            f"  - {yaml.dumps(_entry(item, project.knowledge), flow=True).strip()}  # {item.evidence.message}\n"
+            for item in everywhere
         )
         parts.append(
             "# Gone according to git. A server that only left the repository belongs under `elsewhere`.\nretired:\n"

@@ -35,9 +35,12 @@ class Suppressions:
         rules = re.findall(r"[\w-]+", re.split(_COMMENT_CLOSER, rest)[0])
         if verb == "on":
             for earlier in self._all:
-                earlier.last = line if earlier.last == float("inf") else earlier.last
+                earlier.last = min(earlier.last, line)
         elif verb == "off":
-            self._all.append(_Suppression(hit, line, float("inf"), rules))
+            # In a fence it may be only an example, and must not reach past the fence.
+            fence_end = -1 if hit.place.fence is None else page.text.find("```", hit.end)
+            last = page.line_number(fence_end) if fence_end >= 0 else float("inf")
+            self._all.append(_Suppression(hit, line, last, rules))
         else:
             trailing = re.split(r"-->|\*/|#\}", rest, maxsplit=1)[1:]
             if not re.search(r"[^\W\d_]", re.sub(r"(?i)\brem\b|comment", "", hit.line_before) + "".join(trailing)):

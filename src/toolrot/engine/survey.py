@@ -104,7 +104,7 @@ class Survey:
                 self._skip(f"{path}:{number}", "this line was not read: it is longer than the 1 MB limit")
                 lines[number - 1] = ""
             text = "\n".join(lines)
-        return Page(path, text, self.kinds.get(path, "data"))
+        return Page(path, text, self.kinds.get(path, "data"), instructs=self._project.paths.is_instruction(path))
 
     def _sweep(self, needles: set[bytes]) -> Iterator[tuple[str, bytes]]:
         self._holders |= {needle: [] for needle in needles}

@@ -87,7 +87,7 @@ def _severity(finding: Finding, settings: Settings) -> Severity:
 
 def _excerpt(finding: Finding, page: Page) -> Excerpt | None:
     span = finding.span
-    if finding.rule in _CONFIG_RULES or finding.excerpt or not page.text:
+    if finding.rule in _CONFIG_RULES or finding.excerpt or finding.is_entry or not page.text:
         return finding.excerpt
     return excerpt_of(page.line(span.line), span, secret=_is_config(page))
 

@@ -36,25 +36,18 @@ def named_file(
     location = workspace.locate(path) if in_config else workspace.argument(path)
     if os.path.isdir(location):
         raise ToolrotError(f"{path}: expected a config file, found a folder")
-    file = project.read_config(client or identify(path, ""), location)
-    if (
-        file
-        and not client
-        and (better := identify(file.path if not is_personal(path) else path, file.source.text)) != file.client
-    ):
-        return project.read_config(better, location)
-    return file
+    file = project.read_config(client or CLAUDE, location)
+    if file is None or client:
+        return file
+    # A home file goes by the name that it was given, since the environment may have moved it.
+    return project.read_config(identify(path if path.startswith("~/") else file.path, file.source.text), location)
 
 
 def named_view(project: Project, file: ConfigFile, others: Sequence[ConfigFile]) -> View:
     """A named file as its client loads it. The user's own layers count only beside a home file."""
     client = file.client
     repeated = sum(other.client is client for other in others) > 1
-    if (
-        is_personal(file.path)
-        and client is CLAUDE
-        and file.path in (home.path for home in project.home_configs(client))
-    ):
+    if client is CLAUDE and any(home.path == file.path for home in project.home_configs(client)):
         return _with_home(project, client, project.home_configs(client), [])
     if is_personal(file.path) and client is CODEX and not repeated:
         return personal_view(project, client, [file])

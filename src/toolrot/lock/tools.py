@@ -35,6 +35,12 @@ def unknown_tools(mentions: Sequence[Mention], knowledge: Knowledge) -> Iterator
                 offered = any(spelling.key(tool).startswith(spelling.key(mention.tool)) for tool in locked.tools)
             else:
                 offered = _offers(locked, mention.tool, loosely=not mention.exact)
+            # "A `find_callers`-based search", or a name that is given as a mistake to avoid.
+            offered = offered or (
+                "_" in mention.tool and _offers(locked, mention.tool.rpartition("-")[0], loosely=False)
+            )
+            if hit.follows(r"(?i:\bno|\bwrong:?|\bbad:?)\W*"):
+                continue
             if not offered and (mention.exact or hit.code_span or _nearest(mention.tool, locked, 0.8)):
                 confidence: Confidence = "exact" if mention.exact else "likely"
                 finding = _unknown(hit.page.span(hit.start, hit.end), mention.server, mention.tool, locked)

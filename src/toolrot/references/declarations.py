@@ -17,7 +17,9 @@ def still_declared(files: Iterable[ConfigFile], retirements: Retirements) -> Ite
                 heir = retirements.final_server(name, file.path)
                 message = f"`{name}` is retired, but {file.client.name} is still configured with it"
                 advice = f"rename the entry to `{heir}`" if heir else "delete the entry"
-                yield Finding("removed-server", span, message, name, related=(retirement.evidence,), help=advice)
+                yield Finding(
+                    "removed-server", span, message, name, related=(retirement.evidence,), help=advice, is_entry=True
+                )
 
 
 def stale_filters(server: Server, retirements: Retirements) -> Iterator[Finding]:

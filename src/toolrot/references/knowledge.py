@@ -22,15 +22,19 @@ class Knowledge:
         packs: KnownServers,
         declared: Mapping[str, Sequence[Server]],
         lock: Mapping[str, Locked],
-        own_names: Iterable[str] = (),
+        own_names: Iterable[str],
+        pins: Mapping[str, str],
     ) -> None:
         self.settings = settings
         #: By name, the valid entries in the project's configs. A name may have none.
         self.declared = declared
         self.lock = lock
+        #: By package, the version in package.json, which npx runs when the config names none.
+        self.pins = pins
         self.live = {*declared, *settings.elsewhere}
         #: By `spelling.key` of a server, its tools as the repository's qualified names write them.
         self.learned: dict[str, set[str]] = defaultdict(set)
+        self.remembered: dict[str, set[str]] = defaultdict(set)
         #: The servers that the repository's qualified names spell, outside plugins and connectors.
         self.named: set[str] = set()
         #: The keys of servers that the docs reach through a connector, or a plugin of the same name.
@@ -39,6 +43,7 @@ class Knowledge:
         self._own_names = {spelling.key(stem(name)) for name in own_names}
 
     def learn(self, tokens: Iterable[str], names: QualifiedNames) -> None:
+        self.named.clear()  # After `--fix`, the docs are read again.
         for token in tokens:
             for name in names.find(token):
                 if not name.namespace:
@@ -47,6 +52,17 @@ class Knowledge:
                     self.moved_to_host.add(spelling.key(name.server))
                 if name.tool and not name.partial and not self.is_placeholder(name.tool):
                     self.learned[spelling.key(name.server)].add(name.tool)
+
+    def remember(self, tokens: Iterable[str]) -> None:
+        """Like `learn`, for names that the docs may no longer have."""
+        for name in QualifiedNames().find(" ".join(tokens)):
+            if name.tool and not name.partial and not self.is_placeholder(name.tool):
+                self.remembered[spelling.key(name.server)].add(name.tool)
+
+    def ever_written(self, server: str) -> set[str]:
+        """The tools that the repository's qualified names give the server, now or before the change in hand."""
+        key = spelling.key(server)
+        return self.learned.get(key, set()) | self.remembered.get(key, set())
 
     def packs(self, server: str, package: Package | None = None) -> list[KnownServer]:
         packages = [package] if package else [package_of(entry) for entry in self.declared.get(server, ())]

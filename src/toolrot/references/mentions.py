@@ -16,7 +16,8 @@ from toolrot.references.watch import Mention, Watch, name_pattern
 def qualified_mentions(page: Page, names: QualifiedNames) -> list[Mention]:
     """Every `mcp__` name, under the server that it spells."""
     found = list(islice(names.find(page.text), MAX_HITS))
-    return [_from_qualified(hit, name) for hit, name in zip(page.hits(n[:2] for n in found), found, strict=True)]
+    pairs = zip(page.hits(name[:2] for name in found), found, strict=True)
+    return [_from_qualified(hit, name) for hit, name in pairs if not (hit.in_url or hit.precedes(r"\.(?:md|json)\b"))]
 
 
 def find_mentions(page: Page, watches: Sequence[Watch], names: QualifiedNames) -> list[Mention]:

@@ -18,17 +18,21 @@ _SENTENCE_BREAK = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?][*_\"')]*\s|[。！？
 _PROSE_FENCES = ("", "text", "txt", "md", "markdown", "plain", "plaintext", "xml", "prompt")
 
 # Keys and flags that list servers or tools, as `Hit.field` gives them.
-SERVER_FIELDS = r"(?:en|dis)abledmcp(?:json)?servers|mcpservers|mcpname|server(?:name)?|value|allowed|excluded"
+SERVER_FIELDS = (
+    r"(?:en|dis)abledmcp(?:json)?servers|(?:requires?)?mcp(?:s|servers?|name)?|server(?:name)?|value|allowed|excluded"
+)
 _TOOL_FIELDS = r"(?:(?:dis)?allowed|include|exclude|enabled|disabled)?tools|tool(?:name)?|matcher"
 _KEY = re.compile(
-    r"""(?<![\w-])(?:([A-Za-z][\w-]{3,24})\\?["']?[ \t]*[:=](?=[\s"'\[\\])|--([\w-]{1,20}[tT]ools)[ =])"""
+    r"""(?<![\w-])(?:([A-Za-z][\w-]{2,24})\\?["']?[ \t]*[:=](?=[\s"'\[\\])|--([\w-]{1,20}[tT]ools)[ =])"""
 )
 
 
 class Page(Source):
-    def __init__(self, path: str, text: str, kind: Kind = "doc") -> None:
+    def __init__(self, path: str, text: str, kind: Kind = "doc", *, instructs: bool = False) -> None:
         super().__init__(path, text.replace("\u00a0", " "))
         self.kind = kind
+        #: Agents load it by its name or its folder.
+        self.instructs = instructs
         self.is_markdown = kind == "doc" and bool(re.search(r"(?i)\.(?:md[xc]?|markdown)\b|rules$", path))
         #: Some name has more hits than were looked at.
         self.crowded = False

@@ -99,7 +99,7 @@ def _common_name_counts(hit: Hit, as_key: bool) -> bool:
     """The `memory` server, in a passage about MCP; or "use Playwright" just by "Playwright MCP"."""
     if as_key and hit.precedes(rf"{_CLOSING} {_NOUN}") and hit.set_off:
         passage = " ".join([*hit.paragraph, *(title for _, title in hit.place.headings)])
-        return bool(re.search(r"(?i)\bmcp|\btools?\b", passage))
+        return bool(re.search(r"(?i)\bmcp|\btools?\b", passage) or hit.follows(rf"(?i:\buse|\bask) the {_OPENING}"))
     told_to_use = hit.text[:1].isupper() and hit.follows(rf"(?i:\buse|\bvia|\bcall|\bprefer) {_OPENING}")
     return bool(told_to_use and hit.precedes(r"\** (?:to|for)\b") and _is_called_mcp(hit, hit.before + hit.after))
 

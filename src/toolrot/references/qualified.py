@@ -63,7 +63,8 @@ class QualifiedNames:
             emphasis = before[-1:] if before[-1:] in ("*", "_") else ""
             partial = bool(_WILDCARD.match(text, end)) and not (emphasis and text.startswith(emphasis, end))
             if not partial:
-                end = tool_start + len(text[tool_start:end].rstrip("\\_-" if emphasis else "-"))
+                written = text[tool_start:end].partition("--")[0]  # Two hyphens are a dash.
+                end = tool_start + len(written.rstrip("\\_-" if emphasis else "-"))
             if not match["tool"] and match[0].endswith("**"):
                 tool_start = end = match.end("server")
             server, tool = match["server"].replace("\\", ""), text[tool_start:end].replace("\\", "")

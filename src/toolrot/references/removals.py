@@ -46,11 +46,13 @@ def infer(
         verb = f"renamed to `{departure.renamed_to}` in" if departure.renamed_to else "removed from"
         verb = "deleted with" if departure.whole_file else verb
         # A server that moved from the root into one package may still be what the root's docs mean.
-        certain = recent and not departure.whole_file and not (remaining and not scope)
+        kept = [] if scope else [other for other in remaining if not is_sample(other)]
+        certain = recent and not departure.whole_file and not kept
+        evidence = f"{verb} {departure.file.path} {departure.label}" + (f"; {kept[0]} still has it" if kept else "")
         yield Retirement(
             name,
             "change" if certain else "history",
-            Related(Span(departure.file.path), f"{verb} {departure.file.path} {departure.label}"),
+            Related(Span(departure.file.path), evidence),
             renamed_to=departure.renamed_to,
             package=package_of(departure.server) if departure.server else None,
             successor=departure.successor,

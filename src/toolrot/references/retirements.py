@@ -53,8 +53,8 @@ def _respelled(old: str, new: str) -> bool:
 def _still_offered(knowledge: Knowledge, server: str, rename: Rename, packs: list[KnownServer]) -> bool:
     if server in knowledge.lock:
         return True  # The lock knows better than any pack, and has its own rules.
-    pins = (package_of(entry) for entry in knowledge.declared.get(server, ()))
-    pinned = any(package and predates(package.version, rename.version) for package in pins)
+    packages = filter(None, map(package_of, knowledge.declared.get(server, ())))
+    pinned = any(predates(package.version or knowledge.pins.get(package.name), rename.version) for package in packages)
     return pinned or any(rename.tool in known.tools for known in packs)
 
 
@@ -132,7 +132,7 @@ class Retirements:
         if whole:
             package = next((item.package for item in whole if item.package), None)
             packs = knowledge.packs(server, package)
-            tools |= knowledge.tools(server, package) | knowledge.learned.get(spelling.key(server), set())
+            tools |= knowledge.tools(server, package) | knowledge.ever_written(server)
             tools |= {rename.tool for known in packs for rename in known.renames if is_distinctive(rename.tool)}
             # Under a new name the server still has its tools.
             heir = self.final_server(server, whole[0].scope) or next((r.successor for r in whole if r.successor), None)
@@ -142,12 +142,15 @@ class Retirements:
                 listed = {tool: tool in named for tool in tools} | listed
                 phrases = {phrase: False for known in packs for phrase in known.phrases} | phrases
         words = {phrase: Word(None, chosen) for phrase, chosen in phrases.items()}
+        fame = knowledge.fame(server, heir)
+        unsure = bool(whole) and (whole[0].inferred or fame == "common")
         for tool, chosen in listed.items():
+            vouched = chosen or tool in knowledge.ever_written(server)
             # Docs drop the suffix, but where only the suffixed name is gone the short one may be the new one.
             short = [tool.removesuffix("_tool")] if whole and is_distinctive(tool.removesuffix("_tool")) else []
             for text in (*short, spelling.codex(tool), tool):
-                words[text] = Word(tool, chosen, self._is_shared(text, server, chosen))
-        return Watch(server, knowledge.fame(server, heir), frozenset(tools), words, whole=bool(whole))
+                words[text] = Word(tool, chosen, self._is_shared(text, server, chosen), unsure and not vouched)
+        return Watch(server, fame, frozenset(tools), words, whole=bool(whole))
 
     def _is_shared(self, tool: str, server: str, chosen: bool) -> bool:
         if not chosen and tool in self._generic:

@@ -24,20 +24,19 @@ def classify(hit: Hit, watch: Watch) -> Mention | None:
         return None
     if hit.follows(r"(?<![\w/.-])mcp\\?_"):
         return _gemini(hit, watch) if as_key or hit.text == spelling.vscode(watch.server) else None
+    if as_key and hit.follows(r"mcp__\((?:\?:)?(?:[\w-]+\|)*") and hit.precedes("[|)]"):
+        return Mention(hit, watch.server, "qualified", exact=True, server_at=(hit.start, hit.end))
     if hit.glued_left:
         return None
     if as_key and (form := _structured(hit)):
         return Mention(hit, watch.server, form, form == "field", server_at=(hit.start, hit.end))
-    if hit.follows(r"[.$\\~=]|\$\{|(?<!\w)[/@]|\w/") and not in_word_list(hit):
+    if hit.follows(r"(?<!\bmcp)\.|[$\\~=]|\$\{|(?<!\w)[/@]|\w/") and not in_word_list(hit):
         resource = as_key and hit.follows("@") and hit.precedes(r":\w+://")
         return Mention(hit, watch.server, "prose") if resource else None
     if as_key and (mention := _with_tool(hit, watch)):
         return mention
-    return (
-        Mention(hit, watch.server, "prose")
-        if watch.whole and hit.page.kind != "source" and means_server(hit, watch)
-        else None
-    )
+    in_prose = watch.whole and hit.page.kind != "source" and means_server(hit, watch)
+    return Mention(hit, watch.server, "prose") if in_prose else None
 
 
 def _with_tool_at(hit: Hit, watch: Watch, match: re.Match[str], form: Form, *, exact: bool, lead: int = 0) -> Mention:
@@ -59,8 +58,8 @@ def _gemini(hit: Hit, watch: Watch) -> Mention | None:
     match = hit.precedes(rf"\\?_{_TOOL}(?![\w/{{-]|\.\w| ?[:=] )")
     if not match:
         return None
-    certain = "-" in hit.text or not match[1] or bool(watch.tool_named(match[1])) or hit.in_tool_list
-    if not certain and (watch.fame in ("common", "own", "shadowed") or not is_distinctive(match[1])):
+    certain = not hit.text.isidentifier() or not match[1] or bool(watch.tool_named(match[1])) or hit.in_tool_list
+    if not certain and not (watch.is_distinct and is_distinctive(match[1])):
         return None
     return _with_tool_at(hit, watch, match, "joined", exact=certain, lead=4 + hit.before.endswith("\\_"))
 
@@ -79,31 +78,35 @@ def _structured(hit: Hit) -> Form | None:
 
 
 def _with_tool(hit: Hit, watch: Watch) -> Mention | None:
-    """`server_tool` and `server-tool` as OpenCode and Copilot write them, and `server.tool`, `server/*` and so on."""
-    match = hit.precedes(rf"(?:::?|\\?_|[-./(]){_TOOL}")
+    """The name joined to a tool or a wildcard."""
+    match = hit.precedes(r"(?:::?|\\?_|[-./(]|(?=\*[\"']))" + _TOOL)
     if not match:
         return None
     separator, tool, rest = match[0][: match.start(1)], match[1].replace("\\", ""), hit.after[match.end() :]
     if re.match(r"[/\\]\w|\.\w|\*[*./]\S|/[\s`]", rest) or (separator == "(" and not rest.startswith(")")):
         return None
-    known, distinct = bool(watch.tool_named(tool)), watch.fame in ("unique", "plain", "renamed")
-    in_field = hit.in_tool_list or bool(hit.follows(r"#tool:|Mcp\("))
+    is_switch = re.match(r"""\*?["']?: *(?:true|false|["']?(?:allow|ask|deny))\b""", rest) and hit.page.kind == "data"
+    in_field = bool(hit.in_tool_list or is_switch or hit.follows(r"#tool:|Mcp\("))
+    known = bool(watch.tool_named(tool))
     if separator in ("_", "\\_", "-"):
-        certain = (known and (is_distinctive(tool) or in_field)) or (
-            not tool and (in_field or (separator != "-" and (distinct or hit.page.kind == "data")))
-        )
-        return _with_tool_at(hit, watch, match, "joined", exact=bool(tool) or in_field) if certain else None
+        # As OpenCode and Copilot write it. It could as well be another name, so the tool must be known.
+        counts = (known and (in_field or is_distinctive(tool))) if tool else in_field or watch.is_distinct
+        return _with_tool_at(hit, watch, match, "joined", exact=bool(tool) or in_field) if counts else None
     if in_field:
         return _with_tool_at(hit, watch, match, "field", exact=True)
+    counts = bool(separator) and _is_shorthand(hit, watch, separator, tool, known=known)
+    return _with_tool_at(hit, watch, match, "shorthand", exact=False) if counts else None
+
+
+def _is_shorthand(hit: Hit, watch: Watch, separator: str, tool: str, *, known: bool) -> bool:
+    """`server.tool`, `server:tool` or `server/tool`, and no file, image tag or folder."""
     if re.fullmatch(_NOT_TOOLS, tool) and not (known and separator != "."):
-        return None
+        return False
     if known:
-        plausible = distinct or is_distinctive(tool)
-    elif separator in ("/", "("):
-        plausible = distinct and (not tool or "_" in tool)
-    else:
-        plausible = distinct and (watch.fame == "unique" or is_distinctive(tool)) and not _is_command_argument(hit)
-    return _with_tool_at(hit, watch, match, "shorthand", exact=False) if plausible else None
+        return watch.is_distinct or is_distinctive(tool)
+    if separator in ("/", "("):
+        return watch.is_distinct and (not tool or "_" in tool)
+    return watch.is_distinct and (watch.fame == "unique" or is_distinctive(tool)) and not _is_command_argument(hit)
 
 
 def _is_command_argument(hit: Hit) -> bool:

@@ -1,7 +1,7 @@
 """`removed-server` and `removed-tool` in docs."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from toolrot.clients import spelling
 from toolrot.model import Finding, Retirement
@@ -10,6 +10,7 @@ from toolrot.references.history import is_history
 from toolrot.references.knowledge import Knowledge
 from toolrot.references.qualified import is_own_namespace
 from toolrot.references.retirements import Retirements
+from toolrot.references.rewrite import rewritten
 from toolrot.references.watch import Mention, Watch
 
 
@@ -24,15 +25,9 @@ def stale_mentions(
         retirement = _retirement(mention, by_server[mention.server], retirements)
         if not retirement or _spells_a_live_server(mention, knowledge):
             continue
-        if retirement.inferred:
-            # git saw one config lose the server. This file may get it from somewhere else.
-            if mention.server in defined_here or (
-                mention.namespace and is_own_namespace(mention.namespace, mention.server)
-            ):
-                continue
-            mention = mention._replace(exact=mention.exact and not mention.namespace)
-        if mention.exact or mention.hit.page.kind != "source":
-            found.append((mention, _finding(mention, retirement, by_server[mention.server], retirements)))
+        weighed = _weighed(mention, knowledge, defined_here) if retirement.inferred else mention
+        if weighed and (weighed.exact or weighed.hit.page.kind != "source"):
+            found.append((weighed, _finding(weighed, retirement, by_server[mention.server], retirements)))
     return _one_per_cause(found)
 
 
@@ -60,52 +55,37 @@ def _in_codex(name: str, knowledge: Knowledge) -> bool:
     return any(entry.client.id == "codex" for entry in knowledge.declared.get(name, ()))
 
 
+def _weighed(mention: Mention, knowledge: Knowledge, defined_here: Container[str]) -> Mention | None:
+    """git saw one config lose the server. This mention may get it from somewhere else."""
+    if mention.server in defined_here or (mention.namespace and is_own_namespace(mention.namespace, mention.server)):
+        return None
+    from_action = "claude-code-action@" in mention.hit.page.text and knowledge.is_host_supplied(mention.server)
+    return mention._replace(exact=mention.exact and not (mention.namespace or from_action))
+
+
 def _finding(mention: Mention, retirement: Retirement, watch: Watch, retirements: Retirements) -> Finding:
     hit, path = mention.hit, mention.hit.page.path
+    written = None if mention.partial else mention.tool
     server = retirements.final_server(mention.server, path)
-    tool = (
-        mention.tool
-        if mention.partial or not mention.tool
-        else retirements.final_tool(mention.server, mention.tool, path)
+    tool = retirements.final_tool(mention.server, written, path) if written else mention.tool
+    heir = tool if retirement.tool else server
+    finding = described(
+        retirement, hit.page.span(hit.start, hit.end), written and (watch.tool_named(written) or written), heir
     )
-    heir = tool if retirement.tool and mention.form != "phrase" else server if not retirement.tool else None
-    named = None if mention.partial or not mention.tool else watch.tool_named(mention.tool) or mention.tool
-    finding = described(retirement, hit.page.span(hit.start, hit.end), named, heir)
     if mention.form in ("bare", "phrase") and not retirement.tool:
-        kind = "was a tool of" if mention.form == "bare" else "belongs to"
-        name = mention.tool or " ".join(hit.text.split())
-        message = f"`{name}` {kind} `{mention.server}`, which is gone"
-        finding = finding._replace(message=message)
-    # A sentence with both names is about the rename, and rewriting it would make nonsense of it.
-    both = bool(heir and re.search(rf"(?<![A-Za-z0-9-]){re.escape(heir)}(?![A-Za-z0-9-])", " ".join(hit.sentence)))
-    contrast = both and hit.page.kind == "doc" and bool(hit.follows(r"(?i:\bnot|instead of|rather than)\W*"))
-    mapping = both and bool(hit.precedes(rf"[^\s|]*\s*(?:→|->|=>|\|)\s*\S*{re.escape(heir or '')}"))
+        what = f"`{written}` was a tool of" if written else f"`{' '.join(hit.text.split())}` belongs to"
+        finding = finding._replace(message=f"{what} `{mention.server}`, which is gone")
+    # Text that sets the new name against the old is about the rename, and rewriting it would make nonsense of it.
+    new = rf"(?<![A-Za-z0-9-]){re.escape(heir)}(?![A-Za-z0-9-])" if heir and hit.page.kind == "doc" else "(?!)"
+    contrast = hit.follows(r"(?i:\bnot|instead of|rather than)\W*") and re.search(new, hit.sentence[0])
+    mapping = hit.precedes(rf"[^\s|]*\s*(?:→|->|=>|\||to |with |becomes )\s*\S*{new}")
     exact = mention.exact and not hit.place.comment and not contrast
-    fixable = exact and server and (tool or not mention.tool) and mention.form != "phrase"
+    fixable = exact and bool(tool or not written)
     return finding._replace(
         confidence="exact" if exact else "likely",
-        replacement=_rewritten(mention, server, tool) if fixable else None,
-        historical=mapping or is_history(hit),
+        replacement=rewritten(mention, server, tool) if fixable and server else None,
+        historical=bool(mapping) or is_history(hit),
     )
-
-
-def _rewritten(mention: Mention, server: str | None, tool: str | None) -> str | None:
-    """The mention's text with the new names, in the spelling that it has."""
-    hit = mention.hit
-    text = original = hit.page.text[hit.start : hit.end]
-    old_server, sanitised = mention.written(mention.server_at), mention.form == "qualified"
-    as_codex = sanitised and (
-        old_server == spelling.codex(mention.server) != spelling.claude(mention.server)
-        or ("-" not in original and bool(re.search(r"(?:^|/)\.codex/", hit.page.path)))
-    )
-    for place, new, old in ((mention.tool_at, tool, mention.tool), (mention.server_at, server, mention.server)):
-        if place and new and new != old:
-            spelled = spelling.codex(new) if as_codex else spelling.claude(new) if sanitised else new
-            if mention.form == "joined" and place == mention.server_at and len(old_server) < len(mention.server):
-                spelled = spelling.vscode(new)
-            spelled = spelled.replace("_", "\\_") if "\\_" in original else spelled
-            text = text[: place[0] - hit.start] + spelled + text[place[1] - hit.start :]
-    return text if text != original else None
 
 
 def _one_per_cause(found: list[tuple[Mention, Finding]]) -> list[Finding]:

@@ -3,7 +3,7 @@
 import re
 
 from toolrot.references.page import Hit
-from toolrot.references.watch import Mention, Watch, Word, is_distinctive, name_pattern, words_of
+from toolrot.references.watch import Mention, Watch, Word, is_distinctive, name_pattern
 
 CALL_VERB = r"(?i:\b(?:call|calls|calling|invoke|run|use|using))(?: the)? "
 _PROGRAM_FENCES = r"py(?:thon)?|rust|go|java|c|cpp|ruby|sql|diff"
@@ -53,8 +53,9 @@ def classify(hit: Hit, watch: Watch, word: Word) -> Mention | None:
         counts = not english or bool(hit.follows(CALL_VERB) or hit.precedes(" tool")) or _tied(hit.sentence, watch)
     if not counts:
         return None
-    # Servers with common names have common tool names: `create_branch` may be anyone's.
-    exact = as_code and (word.listed or watch.fame != "common")
+    # A server with a common name has common tool names: `create_branch` may be anyone's.
+    is_called = watch.fame != "common" and (hit.follows(CALL_VERB + "`") or hit.precedes(r"\(") or hit.in_tool_list)
+    exact = as_code and bool(is_called or not word.hearsay)
     return Mention(hit, watch.server, "bare", exact, tool=hit.text, tool_at=(hit.start, hit.end))
 
 
@@ -87,10 +88,9 @@ def _tied(texts: tuple[str, ...], watch: Watch) -> bool:
     for text in texts:
         for match in name_pattern(watch.server).finditer(text):
             around = text[max(match.start() - 12, 0) : match.end() + 12]
-            alone = not re.search(r"[A-Za-z0-9-]\Z", text[: match.start()]) and not re.match(
-                r"-?[A-Za-z0-9]", text[match.end() :]
-            )
+            alone = not re.search(r"[A-Za-z0-9-]\Z", text[: match.start()][-1:])
+            alone = alone and not re.match(r"-?[A-Za-z0-9]", text[match.end() :])
             marked = re.search(r"(?i)mcp|server|'s", around) or f"`{match[0]}`" in around or match[0][0].isupper()
-            if alone and (watch.fame not in ("common", "own", "shadowed") or marked) and words_of(match[0]):
+            if alone and (watch.is_distinct or marked):
                 return True
     return False

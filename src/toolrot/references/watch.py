@@ -28,6 +28,8 @@ class Word(NamedTuple):
     listed: bool = False
     #: Something live has the same name, so the text must tie it to this server.
     shared: bool = False
+    #: Nothing in this project ties it to the server. Only a pack does.
+    hearsay: bool = False
 
 
 class Watch(NamedTuple):
@@ -38,6 +40,11 @@ class Watch(NamedTuple):
     words: Mapping[str, Word] = {}
     #: Mentions of the server with any tool, or with none, matter too.
     whole: bool = True
+
+    @property
+    def is_distinct(self) -> bool:
+        """Whether the server's name is seldom written for anything else."""
+        return self.fame in ("unique", "plain", "renamed")
 
     @property
     def needles(self) -> set[bytes]:

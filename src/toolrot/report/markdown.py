@@ -12,7 +12,7 @@ def render(report: Report) -> str:
     parts = ["# toolrot", tally(report)]
     if report.matrix and report.matrix.rows:
         parts.append("\n".join(_matrix(report.matrix)))
-    if causes := dict.fromkeys(_cause(f) for f in report.findings if f.rule.startswith("removed-")):
+    if causes := dict.fromkeys(_cause(f) for f in report.findings if _is_mention(f)):
         parts.append("Rewrite or delete each line below, so that no agent is sent to something that is gone.")
         parts.append("\n".join(f"- {cause}" for cause in causes))
     for path, in_file in groupby(report.findings, key=lambda finding: finding.path):
@@ -26,18 +26,21 @@ def render(report: Report) -> str:
     return "\n\n".join(parts) + "\n"
 
 
+def _is_mention(finding: Finding) -> bool:
+    """A stale name whose line can be quoted. A config's entry needs its own words instead."""
+    return finding.rule.startswith("removed-") and finding.excerpt is not None
+
+
 def _cause(finding: Finding) -> str:
     name = f"`{finding.tool}` of `{finding.server}`" if finding.rule == "removed-tool" else f"`{finding.server}`"
     heir = finding.message.partition("; ")[2]
-    return _prose(
-        "; ".join(filter(None, (f"{name} is gone", heir, *reasons(finding), finding.excerpt and finding.help)))
-    )
+    return _prose("; ".join(filter(None, (f"{name} is gone", heir, *reasons(finding), finding.help))))
 
 
 def _item(findings: Sequence[Finding]) -> str:
     first = findings[0]
     quoted = _code(trimmed(first.excerpt, 140).text) if first.excerpt else ""
-    if first.rule.startswith("removed-") and quoted:
+    if _is_mention(first):
         fixes = ", ".join(_code(finding.replacement) for finding in findings if finding.replacement)
         hedge = " (likely)" if first.confidence == "likely" else ""
         return f"- [ ] Line {first.line}{hedge}: {quoted}" + (f" → {fixes}" if fixes else "")

@@ -73,6 +73,11 @@ class Git:
         options = ("--cached", "--name-only", "-z", "--no-renames", "--diff-filter=D")
         return (self._optional("diff-index", *options, commit, "--") or "").split("\0")[:-1]
 
+    def grep(self, pattern: str, commit: str) -> set[str]:
+        """Each match of an extended regular expression in the text files of `commit`."""
+        options = ("-I", "-h", "-o", "-E", "--no-color", "--no-textconv", "--no-recurse-submodules")
+        return set((self._optional("grep", *options, "-e", pattern, commit, "--") or "").split("\n"))
+
     def log(self, paths: Sequence[str]) -> list[Commit]:
         """The commits that changed `paths` along the first-parent line, oldest first."""
         output = self._text(
