@@ -76,6 +76,7 @@ def test_what_depends_on_the_environment_is_listed_as_skipped(folder):
     [
         {"disabledMcpjsonServers": ["s"]},
         {"permissions": {"deny": ["mcp__s"]}},
+        {"allowedMcpServers": [{"serverName": "other"}]},
         {"deniedMcpServers": [{"serverCommand": ["x"]}]},
     ],
 )
@@ -190,6 +191,8 @@ def test_a_broken_config_is_positioned_and_never_empty(folder, path, text, line)
         (".mcp.json", {"args": ["${workspaceFolder}"]}, True),
         (".mcp.json", {"env": {"A_KEY": "$A_KEY"}}, True),
         (".mcp.json", {"env": {"A": "${env:A}"}}, True),
+        (".mcp.json", {"args": ["${CLAUDE_PROJECT_DIR}/a.py"]}, True),
+        ("plugin/.mcp.json", {"args": ["${CLAUDE_PROJECT_DIR}/a.py"]}, False),
         (".cursor/mcp.json", {"env": {"A": "${A}"}}, True),
         (".cursor/mcp.json", {"args": ["${workspaceFolder}", "${env:A}"]}, False),
         (".mcp.json", {"command": "sh", "args": ["-c", "run ${A-b}"]}, False),
@@ -256,3 +259,32 @@ def test_a_config_above_the_repository_and_one_in_the_launch_folder(repo):
     repo.write({"../.mcp.json": mcp(a="a"), "pkg/.mcp.json": mcp(b="b"), ".mcp.json": mcp(), HOME: codex(a="a")})
     assert rules(repo, "drift") == []
     assert repo.found("drift", cwd=repo.root / "pkg") == ["error server-missing pkg/.mcp.json:3"]
+
+
+def test_a_secret_where_a_name_belongs_stays_hidden(folder):
+    remote = {"url": "https://eo1a2b3c4Zq75e6f.example.com/mcp", "bearer_token_env_var": "ghp_Zq7abcdefgh012"}
+    folder.write({".mcp.json": mcp(h=HTTP), CODEX: codex(h=remote, i=remote, p=STDIO | {"env_vars": ["K=Zq7"]})})
+    result = folder.run("drift")
+    assert (len(result.out.splitlines()), "Zq7" in result.text) == (3, False)
+
+
+def test_settings_that_do_nothing(folder):
+    text = '{"mcpServers": {"lost": {}},\n"permissions": {"allow": ["mcp__my-*"]}, "disabledMcpServers": ["my-s"]}'
+    folder.write({".mcp.json": mcp(my_s="x"), CODEX: codex(**{"my-s": "x"}), ".claude/settings.json": text})
+    assert rules(folder, "check") == ["error invalid-config lost", "warning dead-pattern my-s"]
+
+
+def test_a_codex_home_that_does_not_exist(folder):
+    folder.write({".mcp.json": mcp(s="x"), CODEX: codex(s="x")}).env["CODEX_HOME"] = str(folder.home / "typo")
+    assert (folder.run("drift").code, "CODEX_HOME" in folder.skipped()) == (2, True)
+
+
+def test_another_clients_home_layer(folder):
+    home = '{"mcp": {"s": {"command": ["x"]}, "mine": {"command": ["m"]}}}'
+    folder.write({".mcp.json": mcp(s="x"), "opencode.json": '{"mcp": {"s": {"enabled": false}}}'})
+    assert rules(folder.write({"~/.config/opencode/opencode.json": home}), "drift") == ["error server-missing s"]
+
+
+def test_the_block_says_what_it_cannot_carry(folder):
+    folder.write({".mcp.json": mcp(), CODEX: codex(s=STDIO | {"disabled_tools": ["drop"]})})
+    assert "tool filter" in folder.findings("drift")[0]["help"]

@@ -1,6 +1,7 @@
 """The decision table on text."""
 
 import json
+import re
 
 import pytest
 from support import DATA
@@ -30,6 +31,13 @@ CALLED = [
     "evidence: did not grep, used query_graph_tool instead: 2 callers",
     "evidence: no callers found by query_graph_tool",
     "evidence: rg -n parse gave 2 hits and query_graph_tool confirmed both",
+    "detect_changes_tool ran without errors and flagged two functions.",
+    "| detect_changes_tool | 3 functions changed, no errors |",
+    'graph: code-review-graph query(action="impact") → 6 nodes',
+    "I checked the blast radius with\n`get_impact_radius_tool`, which\nreturned 4 files.",
+    'graph: semantic_search_nodes_tool "request timeout" -> 3 nodes',
+    "I queried the code graph for callers of `save`.",
+    "graph_calls:\n  - query_graph_tool",
     "graph_calls: [detect_changes_tool, get_flow_tool]",
     "graph: [GRAPH: skipped — doc-only PR]",
 ]
@@ -49,6 +57,17 @@ NOT_CALLED = [
     "evidence: bash scripts/graph.sh callers_of parse -> 2 records",
     "evidence: `code-review-graph query callers_of parse` listed 2 callers",
     "evidence: mcp__github__search_code returned 2 hits",
+    "query_graph_tool was available, but I used grep.",
+    "The diff is small and I did not\ncall detect_changes_tool on 2 files.",
+    "I forgot to call detect_changes_tool.",
+    "Loaded query_graph_tool through ToolSearch, then used rg.",
+    "query_graph_tool calls: 0",
+    "- [ ] query_graph_tool",
+    "The implementer says they ran query_graph_tool.",
+    "graph: query_graph_tool (cancelled)",
+    "graph_calls:\n  - tool: query_graph_tool\n    status: error",
+    "evidence: ran `code-review-graph detect-changes --base main`",
+    "findings: the docs-only flag is ignored",
     "graph_calls: none",
     "next_steps:\n  - run query_graph_tool on parse",
     "doc_only: false",
@@ -58,6 +77,9 @@ FELL_BACK = [
     "fallback: no graph tools, so I grepped for parse: 2 callers",
     "fallback: ast-grep -p 'parse($A)' found 2",
     "fallback: Grep tool on src/ (3 matches)",
+    "fallback: rg -n timeout src/ gave 3 hits",
+    'fallback: grep -rn "permission denied" src/',
+    "fallback: rg -n foo (graph unavailable) 3 hits",
     "fallback: read src/a.py and src/b.py",
     "fallback: ./scripts/callers.sh parse",
     "fallback: python scripts/query.py callers parse -> 2",
@@ -68,6 +90,10 @@ FELL_BACK = [
 ]
 DID_NOT = [
     "notes: the graph is unavailable",
+    "The change to build.sh looks correct.",
+    "findings: deploy.sh line 4 uses grep without -q",
+    "You may want to grep for other callers.",
+    "fallback: rg <what you looked for> found <what it found>",
     "fallback: none",
     "fallback: rg was denied",
     "fallback: grep -rn parse (permission denied)",
@@ -116,7 +142,7 @@ def test_shapes_of_block(folder, text, rule):
 
 def test_a_failure_gives_the_line_and_a_block_that_passes(folder):
     (finding,) = folder.findings("review", "-", stdin="Hi.\n\n## RESULT\nverdict: pass\nmcp_graph_available: no")
-    assert (finding["line"], rules(folder, finding["snippet"])) == (5, [])
+    assert (finding["line"], rules(folder, re.sub("<.*?>", "parse", finding["snippet"]))) == (5, [])
 
 
 def test_another_key_for_another_server(folder):

@@ -73,6 +73,7 @@ def lines(rows):
     return "".join(f"{json.dumps(row)}\n" for row in rows)
 
 
+DISCONNECT = [{"type": "attachment", "attachment": {"type": "deferred_tools_delta", "removedNames": [QUERY]}}]
 GREP = call("Bash", command="cd src && rg -n parse")
 
 
@@ -89,6 +90,9 @@ GREP = call("Bash", command="cd src && rg -n parse")
         (init("connected", QUERY) + said(f"{NO}\n[doc-only]"), None),
         (call("Bash", "Exit code 1", command="grep x a") + said(NO), None),
         (call("Read") + said(NO), None),
+        (call("Bash", command="git -C api grep -n x | head") + said(NO), None),
+        (call("Bash", command="code-review-graph --help") + said(NO), "silent-skip"),
+        (call(QUERY) + DISCONNECT + GREP + said(NO), None),
         (call("Bash", "Permission denied", command="rg x") + said(f"{NO}\nfallback: rg x gave 2"), "silent-skip"),
         (call("Bash", command="git diff | head; echo grep") + said(NO), "silent-skip"),
         (call(QUERY) + said("Two callers.") + said("Now the block.", "user") + said(YES, message="n"), None),
@@ -159,7 +163,7 @@ def test_the_hook_does_not_blame_a_lagging_transcript(folder):
 
 
 def test_stop_judges_an_ordinary_reply_only_when_told_to(folder):
-    reply = "## Result\n\nRenamed it."
+    reply = "## Result\n\nAdded the `mcp_graph_available` key."
     assert hook(folder, said(reply), reply).out == ""
     assert "result-missing" in hook(folder, said(reply), reply, "--always").out
 

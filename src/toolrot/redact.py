@@ -65,8 +65,15 @@ def url(text: str) -> str:
     scheme, user, host, path, query = match.groups()
     if user and re.search(r"[/?#]", user):
         return scheme + HIDDEN  # The `@` may be part of a password or of a token, so no part is surely the host.
+    # Some hosts put the token in the subdomain.
+    host = re.sub(r"(?<![\w-])(?=(?:[\w-]*\d){3})(?=[\w-]*[A-Za-z])[\w-]{12,}(?=\.)", HIDDEN, host)
     segments = (part if re.fullmatch(rf"{_WORDS}|\$\{{\w+\}}|", part) else HIDDEN for part in path.split("/"))
     return scheme + (f"{HIDDEN}@" if user else "") + host + "/".join(segments) + (f"?{HIDDEN}" if query else "")
+
+
+def is_variable(name: str) -> bool:
+    """Whether `name` reads as a variable's name. People paste the token itself where its name belongs."""
+    return bool(re.fullmatch(r"(?:[A-Z]+\d{0,2}[A-Z]?(?:_+|\Z))+|(?:[a-z]{1,16}\d?(?:_|\Z))+", name))
 
 
 def holds_settings(text: str) -> bool:

@@ -1,7 +1,7 @@
 """Reads a client's config files, and stacks them into what the client loads."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import partial, reduce
 from typing import Any
 
@@ -39,12 +39,23 @@ def read_config(client: Client, source: Source, scope: str = "", *, plugin: bool
             problem = _invalid(tree.span(), "Claude Code loads nothing from this file: it has no `mcpServers` key")
             # `{}` is rejected too, but there is no doubt about which servers it holds.
             return ConfigFile(client, source, None if tree.value else tree, table, (problem,), scope)
-    return ConfigFile(client, source, tree, table, problems, scope)
+    return ConfigFile(client, source, tree, table, problems, scope, plugin)
 
 
 def unreadable(client: Client, source: Source, cause: str, offset: int = 0, scope: str = "") -> ConfigFile:
     problem = _invalid(source.span(offset), f"this {client.name} config cannot be loaded: {cause}")
     return ConfigFile(client, source, None, (client.table,), (problem,), scope)
+
+
+def never_loaded(tree: Tree, live: Container[str]) -> Iterator[Finding]:
+    """Servers in a file under `.claude/`, where Claude Code does not look for them."""
+    for name in as_dict(tree.get("mcpServers")):
+        if name not in live:
+            message = f"Claude Code does not load `{name}` from this file; move the entry to .mcp.json"
+            # A file of its own may be meant for `--mcp-config`.
+            yield _invalid(tree.span("mcpServers", name), message, name)._replace(
+                advisory="settings" not in tree.source.path
+            )
 
 
 def entries(file: ConfigFile) -> dict[str, Any]:
@@ -68,7 +79,8 @@ def stack(client: Client, files: Sequence[ConfigFile], *, complete: bool = False
         layers = layers if client.deep_merge else layers[-1:]
         locate = partial(_locate, layers, name)
         try:
-            servers[name] = read_entry(client, name, reduce(merge, (entries(f)[name] for f in layers)), locate)
+            server = read_entry(client, name, reduce(merge, (entries(f)[name] for f in layers)), locate)
+            servers[name] = server._replace(in_plugin=layers[-1].in_plugin)
         except EntryError as error:
             if isinstance(error, NoTransportError) and client.deep_merge and not complete:
                 overlays.add(name)

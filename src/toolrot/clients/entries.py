@@ -1,5 +1,6 @@
 """Turns one entry of a config into a `Server`, as its client would."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -29,6 +30,17 @@ _CODEX_VALUES: dict[str, _Test] = {
     ),
 }
 _FILTER_KEYS = ("disabledTools", "includeTools", "excludeTools", "allowedTools", "enabled_tools", "disabled_tools")
+#: An entry with one of these, and no command, may only adjust a lower layer's. Without one it is a typo.
+_OVERLAY_KEYS = {
+    *_CODEX_STDIO_KEYS,
+    *_CODEX_HTTP_KEYS,
+    *_CODEX_VALUES,
+    *_FILTER_KEYS,
+    "enabled",
+    "environment",
+    "headers",
+}
+_OVERLAY_KEYS |= {"timeout", "scopes", "oauth", "auth", "omit_tools_from"}
 
 
 class EntryError(Exception):
@@ -74,7 +86,8 @@ class _Entry:
     def transport(self) -> str:
         client, stated = self.client, self.raw.get("type")
         if "command" not in self.raw and not self.url_key:
-            raise NoTransportError(f"it has neither `command` nor `{client.url_keys[0]}`")
+            kind = NoTransportError if not self.raw or self.raw.keys() & _OVERLAY_KEYS else EntryError
+            raise kind(f"it has neither `command` nor `{client.url_keys[0]}`")
         if isinstance(stated, str) and stated in client.types:
             return client.types[stated]
         if stated is not None and client is CLAUDE:
@@ -153,7 +166,8 @@ def _with_codex_keys(server: Server, entry: _Entry) -> Server:
             raise EntryError(f"`{key}` must be {expected}", key)
     entry.strings("scopes")
     names = (item if isinstance(item, str) else item["name"] for item in entry.raw.get("env_vars", ()))
-    env: dict[str, Value] = {name: (Var(name),) for name in names}
+    # `env_vars = ["KEY=secret"]` names no variable, and must not be repeated.
+    env: dict[str, Value] = {re.sub(r"(?s)=.*", "=***", name): (Var(name),) for name in names}
     headers: dict[str, Value] = {
         name: (Var(render(value)),) for name, value in entry.mapping("env_http_headers").items()
     }

@@ -66,6 +66,7 @@ class Server(NamedTuple):
     deny: tuple[str, ...] = ()
     #: Keys that would matter to another client and do nothing here.
     ignored: tuple[str, ...] = ()
+    in_plugin: bool = False
 
     @property
     def span(self) -> Span:
@@ -93,6 +94,7 @@ class ConfigFile(NamedTuple):
     problems: tuple[Finding, ...] = ()
     #: The folder whose agents load it, ending in `/`; empty for the root and for home files.
     scope: str = ""
+    in_plugin: bool = False
 
     @property
     def path(self) -> str:

@@ -34,11 +34,12 @@ def _claude(server: Server, view: View, settings: Sequence[Section]) -> Server:
         # With the project's entry rejected, the user's own entry of that name takes over.
         personal = [file for file in view.files if not file.path.endswith("mcp.json") and name in entries(file)]
         server = stack(CLAUDE, personal).servers.get(name) or server._replace(off=span)
-    off = [span for item, span in _items(settings, "disabledMcpServers") if item == name]
-    for tree, path in settings:
-        for index, rule in enumerate(as_list(tree.get(*path, "deniedMcpServers"))):
-            if _describes(as_dict(rule), server):
-                off.append(tree.span(*path, "deniedMcpServers", index))
+    # This switch works only in the project's own section of `~/.claude.json`.
+    off = [span for item, span in _items([s for s in settings if s[1]], "disabledMcpServers") if item == name]
+    off += [span for rule, span in _rules(settings, "deniedMcpServers") if _describes(rule, server)]
+    allowed = list(_rules(settings, "allowedMcpServers"))
+    if allowed and not any(_describes(rule, server) for rule, _ in allowed):
+        off.append(allowed[0][1])
     prefix, denied = f"mcp__{spelled}__", []
     for rule, span in _items(settings, "permissions", "deny"):
         if rule == f"mcp__{spelled}" or (rule.endswith("*") and fnmatchcase(prefix, rule)):
@@ -46,6 +47,11 @@ def _claude(server: Server, view: View, settings: Sequence[Section]) -> Server:
         elif rule.startswith(prefix) and (tool := rule.removeprefix(prefix)) and not {".", "("} & set(tool):
             denied.append(tool)
     return server._replace(off=server.off or next(iter(off), None), deny=tuple(denied))
+
+
+def _rules(settings: Sequence[Section], key: str) -> Iterator[tuple[dict[str, object], Span]]:
+    for tree, path in settings:
+        yield from ((as_dict(rule), tree.span(*path, key, n)) for n, rule in enumerate(as_list(tree.get(*path, key))))
 
 
 def _describes(rule: dict[str, object], server: Server) -> bool:

@@ -86,7 +86,13 @@ def config_half(configs: Sequence[ConfigFile], retirements: Retirements) -> Iter
 def _configs(project: Project, retirements: Retirements, codex: str | None) -> Iterator[Finding | Skip]:
     settings = project.settings
     yield from config_half(project.configs, retirements)
-    if project.configs or settings.parity or settings.elsewhere or codex is not None:
+    if (
+        project.configs
+        or settings.parity
+        or settings.elsewhere
+        or codex is not None
+        or project.workspace.exists(".claude")
+    ):
         from toolrot.engine.parity import gate
 
         # A retired server's absence from one client is progress, not drift.

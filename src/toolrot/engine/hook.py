@@ -1,5 +1,6 @@
 """The judgement as a Stop or SubagentStop hook."""
 
+import re
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -30,7 +31,7 @@ def reason_to_block(project: Project, payload: dict[str, Any], *, always: bool) 
     graph = graph_of(project)
     if not (is_subagent or always):
         titles = (block for block in find_blocks(read_lines(reply), graph.contract) if block.is_marked)
-        if graph.contract.key.lower() not in reply.lower() and not any(titles):
+        if not re.search(rf"(?i){re.escape(graph.contract.key)}\W{{0,3}}[:=|]", reply) and not any(titles):
             return None
     enabled = Selection().enabled(project.settings)
     blocking = {rule for rule in enabled if project.settings.severities[rule] == "error"}

@@ -3,18 +3,19 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from toolrot.clients.configs import entries
+from toolrot.clients.configs import entries, never_loaded
 from toolrot.clients.model import ConfigFile, View
 from toolrot.clients.registry import CLAUDE, CODEX
 from toolrot.config.settings import Parity
 from toolrot.engine.project import Project
-from toolrot.engine.views import named_file, named_view, personal_view, project_views, trust_note
+from toolrot.engine.views import named_file, named_view, only, personal_view, project_views, trust_note
 from toolrot.errors import ToolrotError
 from toolrot.model import Finding, Matrix, Skip, is_personal
 from toolrot.parity.compare import compare, matrix, own_faults
 from toolrot.parity.patterns import dead_filters, dead_matchers, dead_permissions
 
 _SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
+_NEVER_LOADED = (".claude/settings.json", ".claude/mcp.json", ".claude/.mcp.json")
 
 
 class Drift(NamedTuple):
@@ -33,7 +34,7 @@ def drift(project: Project, files: Sequence[str], codex: str | None, *, subset: 
         raise ToolrotError(f"nothing to compare: {have}; name a Codex config with --codex FILE, or name two files")
     results += _compare_all(views, (parity or Parity())._replace(match="subset") if subset else parity or Parity())
     results += _faults(views, results)
-    results += dead_patterns(project, views)
+    results += _dead_settings(project, views)
     notes = (trust_note(project, view) for view in views if view.client is CODEX)
     table = matrix(views, [result for result in results if isinstance(result, Finding)])
     return Drift(results, table, tuple(filter(None, notes)), len({f.path for view in views for f in view.files}))
@@ -62,16 +63,19 @@ def gate(project: Project, codex: str | None) -> list[Finding | Skip]:
     results += _faults(views, results)
     if not parity and codex is None:
         results += _against_home(project, by_scope.get("", []), results)
-    return [*results, *dead_patterns(project, views)]
+    return [*results, *_dead_settings(project, views)]
 
 
-def dead_patterns(project: Project, views: Sequence[View]) -> Iterator[Finding]:
+def _dead_settings(project: Project, views: Sequence[View]) -> Iterator[Finding]:
     live = {*project.knowledge.live, *(name for view in views for name in view.servers)}
     for scope in {"", *(file.scope for file in project.configs)} if live else ():
         for name in filter(project.has, (scope + name for name in (*_SETTINGS, ".codex/hooks.json"))):
             if tree := project.read_json(name):
                 yield from dead_permissions(tree, live)
                 yield from dead_matchers(tree, live, codex=name.endswith("hooks.json"))
+    for name in filter(project.has, _NEVER_LOADED):
+        if tree := project.read_json(name):
+            yield from never_loaded(tree, live)
     for view in views:
         yield from (finding for server in view.servers.values() for finding in dead_filters(server))
         for tree in (file.tree for file in view.files if file.tree and view.client is CODEX):
@@ -113,15 +117,23 @@ def _against_home(
     if not any(view.client is CLAUDE and view.servers for view in shared):
         return
     codex = personal_view(project, CODEX)
-    if not any(is_personal(file.path) and (entries(file) or file.problems) for file in codex.files):
+    home = [file for file in codex.files if is_personal(file.path)]
+    if not any(entries(file) or file.problems for file in home):
+        yield from (_softened(problem) for problem in codex.problems if problem not in so_far)
         if not any(view.client is CODEX and view.servers for view in shared):
             yield Skip("parity", "Codex has no servers here to compare .mcp.json with (see --codex)")
+        yield from (Skip("parity", reason) for reason in _missing_codex_home(project))
         return
     said = {(result.rule, result.server) for result in so_far if isinstance(result, Finding)}
     found = _compare_all([personal_view(project, CLAUDE), codex], Parity())
     for result in found + _faults([codex], found):
         if isinstance(result, Skip) or (result.rule, result.server) not in said:
             yield _softened(result)
+
+
+def _missing_codex_home(project: Project) -> Iterator[str]:
+    if (folder := project.workspace.environ.get("CODEX_HOME")) and not project.workspace.exists("~/.codex/"):
+        yield f"CODEX_HOME is {folder}, which does not exist, so Codex would not start"
 
 
 def _softened(result: Finding | Skip) -> Finding | Skip:
@@ -135,10 +147,17 @@ def _default_views(project: Project, codex: str | None, results: list[Finding | 
         stand_in = personal_view(project, CODEX, [_required(project, codex)], scope)
         pair = [*(view for view in views if view.client is CLAUDE), stand_in]
     else:
+        for reason in _missing_codex_home(project):
+            raise ToolrotError(f"{reason}; unset it, or name a config with --codex FILE")
         pair = [personal_view(project, client, scope=scope) for client in (CLAUDE, CODEX)]
         if not pair[1].files:
             results.append(Skip("parity", "no Codex config was found; name one with --codex FILE"))
     others = [view for view in views if view.client not in (CLAUDE, CODEX)]
+    if codex is None:
+        names = {name for view in pair[:1] for name in view.servers}
+        others = [
+            only(personal_view(project, v.client, scope=scope), names | {*v.servers, *v.overlays}) for v in others
+        ]
     results += [Skip("parity", f"{view.label} declares no servers") for view in others if not _has_entries(view)]
     # `~/.claude.json` exists for everyone who has run Claude Code, so by itself it says nothing.
     pair = [

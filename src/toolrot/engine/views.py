@@ -1,7 +1,7 @@
 """Assembles what each client loads, from the project alone or as one user has it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from toolrot.clients.configs import entries
 from toolrot.clients.model import Client, ConfigFile, View
@@ -52,11 +52,14 @@ def named_view(project: Project, file: ConfigFile, others: Sequence[ConfigFile])
     if is_personal(file.path) and client is CODEX and not repeated:
         return personal_view(project, client, [file])
     if client is CLAUDE and not repeated and any(is_personal(other.path) for other in others):
-        # A server at user or local scope makes up for a missing one, but is not itself demanded of the others.
         view = _with_home(project, client, project.home_configs(client), [file])
-        named = {name for other in others for name in entries(other)}
-        return view._replace(servers={name: server for name, server in view.servers.items() if name in named})
+        return only(view, {name for other in others for name in entries(other)})
     return load_view(client, [file], _settings(project, client, "") if file.path == ".mcp.json" else ())
+
+
+def only(view: View, names: Container[str]) -> View:
+    """The user's own server can make up for one that the project's file lacks, without being demanded of others."""
+    return view._replace(servers={name: server for name, server in view.servers.items() if name in names})
 
 
 def trust_note(project: Project, view: View) -> str | None:

@@ -87,10 +87,7 @@ def _missing(server: Server, lacking: View) -> Iterator[Finding]:
         twin = next((other for other in lacking.servers.values() if other.definition == server.definition), None)
         if twin:
             finding = finding._replace(related=(Related(twin.span, f"the same server is called `{twin.name}` here"),))
-        if server.transport in ("sse", "ws") and server.transport not in lacking.client.types.values():
-            notes.append(
-                f"{lacking.client.name} cannot speak {server.transport}, so check that the URL serves HTTP too"
-            )
+        notes += paste.losses(server, lacking.client)
         shared = [file for file in lacking.files if is_personal(file.path) == is_personal(server.span.path)]
         target = (shared or lacking.files)[-1].path
         notes.append(

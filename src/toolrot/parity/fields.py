@@ -158,7 +158,7 @@ def _shown_entry(server: Server, mapping: Mapping[str, Value], field: str, *plac
         return Related(server.span, f"{field}.{name}: not set")
     var = sole_variable(mapping[name]) or sole_variable(mapping[name], "Bearer ")
     written = (span for place in places if (span := server.locate(*place)) != server.locate(*place[:-1]))
-    shown = f"taken from {render((var,))}" if var else "a value that is not shown"
+    shown = f"taken from {render((var,))}" if var and redact.is_variable(var.name) else "a value that is not shown"
     return Related(next(written, server.span), f"{field}.{name}: {shown}")
 
 

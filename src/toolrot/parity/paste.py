@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from toolrot import redact
@@ -27,6 +27,16 @@ def block(server: Server, client: Client) -> str:
         return toml.dumps({client.table: {server.name: entry}}).strip()
     members = (f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in entry.items())
     return json.dumps(server.name, ensure_ascii=False) + ": {\n" + ",\n".join(members) + "\n}"
+
+
+def losses(server: Server, client: Client) -> Iterator[str]:
+    """What the block cannot carry over."""
+    if server.transport in ("sse", "ws") and not {server.transport, "remote"} & {*client.types.values()}:
+        yield f"{client.name} cannot speak {server.transport}, so check that the URL serves HTTP too"
+    if render(server.cwd) not in ("", ".") and "cwd" not in client.honours:
+        yield f"{client.name} has no `cwd`"
+    if (server.deny and not client.deny_key) or (server.allow is not None and not client.allow_key):
+        yield f"the entry cannot hold its tool filter, so restrict the tools in {client.name}'s own settings"
 
 
 def _process(server: Server, client: Client) -> dict[str, Any]:
@@ -64,7 +74,7 @@ def _type(server: Server, client: Client) -> str | None:
 
 def _variable(value: Value, prefix: str = "") -> str | None:
     var = sole_variable(value, prefix)
-    return var.name if var and not var.name.startswith(".") else None
+    return var.name if var and redact.is_variable(var.name) else None
 
 
 def _without_values(mapping: Mapping[str, Value], client: Client) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator
+from fnmatch import fnmatchcase
 
 from toolrot.clients import spelling
 from toolrot.clients.model import Server
@@ -45,7 +46,12 @@ def dead_filters(server: Server) -> Iterator[Finding]:
 
 
 def _dead_permission(rule: str, span: Span, live: Collection[str], *, any_glob: bool) -> Iterator[Finding]:
-    if not (named := _named(rule, live, spelling.claude)):
+    named = _named(rule, live, spelling.claude)
+    if not named and not any_glob:
+        # In an allow rule, `*` may only follow a server's whole name.
+        matched = (name for name in sorted(live) if fnmatchcase(f"mcp__{spelling.claude(name)}__", rule))
+        named = next(((name, "", "") for name in matched if rule.startswith("mcp__")), None)
+    if not named:
         return
     server, written, rest = named
     prefix = f"mcp__{spelling.claude(server)}"

@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from toolrot import redact
 from toolrot.clients.model import Server
 from toolrot.clients.packages import program_name
-from toolrot.clients.values import Value, render
+from toolrot.clients.values import Value, Var, render
 from toolrot.model import Finding, Span
 
 _VARIABLE = re.compile(
     r"\$?\{env:(?P<editor>\w+)\}|\$\{(?P<braced>[A-Za-z_]\w*)(?::?-[^}]{0,200})?\}|\$\{input:[\w.-]+\}"
     r"|^(?:Bearer )?\$(?P<bare>[A-Z_][A-Z\d_]*)$"
 )
+# Claude Code sets it for the server, but only a plugin's config can use it.
+_PROJECT_DIR = "CLAUDE_PROJECT_DIR"
 _SHELLS = ("sh", "bash", "zsh", "dash", "fish", "pwsh", "powershell", "wsl")
 
 
@@ -38,12 +41,12 @@ def literals(server: Server) -> Iterator[Literal]:
         if match and field not in seen:
             seen.add(field)
             name = match["editor"] or match["braced"] or match["bare"] or ""
-            plain = name == key[-1] or name == "workspaceFolder" or re.fullmatch(r"[A-Z]+(?:_[A-Z]+)*", name)
-            yield Literal(
-                field,
-                server.locate(*key),
-                name if plain and (not match["bare"] or "_" in name or name == key[-1]) else None,
-            )
+            # `$ECRET` may be a password.
+            plain = redact.is_variable(name) and (not match["bare"] or "_" in name)
+            yield Literal(field, server.locate(*key), name if plain or name in (key[-1], "workspaceFolder") else None)
+        elif Var(_PROJECT_DIR) in value and not server.in_plugin and field not in seen:
+            seen.add(field)
+            yield Literal(field, server.locate(*key), _PROJECT_DIR)
 
 
 def literal_variables(server: Server) -> Iterator[Finding]:
@@ -56,7 +59,7 @@ def literal_variables(server: Server) -> Iterator[Finding]:
 
 
 def _advice(server: Server, field: str, name: str) -> str:
-    if name == "workspaceFolder":
+    if name in ("workspaceFolder", _PROJECT_DIR):
         return "use a path relative to the launch directory"
     if template := server.client.variables.template:
         return f"write it as {template % name}"

@@ -28,7 +28,7 @@ _SOMEONE_ELSE = (
 )
 _DOUBLE_NEGATIVE = (
     r"(?i)(?:do not|don't|never) (?:(?:forget|hesitate|fail) to|skip|.{1,60} without)"
-    r"|\A\W*(?:if|when|unless)\b.*\b(?:not|no|n't) \w+ (?=(?:run|call|use) \Z)"
+    r"|\A\W*(?:if|when|unless)\b.*\b(?:not|no|n't) \w+ (?:run|call|use) \Z"
 )
 _ONLY_SPOKEN_OF = (
     r"(?i)\b(?:has|have|had|already|was)(?: \w+)? (?:run|called|used) \Z|\b(?:output|results?) (?:of|from) \Z"
@@ -39,7 +39,7 @@ _ORDERS = r"(?i)\b(?:call|use|run|invoke|execute|query|start|begin|prefer|try|vi
 def stance(hit: Hit) -> Stance:
     before, after = plain_sentence(hit)
     clause = re.split(_CLAUSE_BREAK, re.sub(r"(?i)\b(not|never),[^,]*,", r"\1", before))[-1]
-    clause = re.sub(_DOUBLE_NEGATIVE, "run", clause)
+    clause = re.sub(_DOUBLE_NEGATIVE, "run ", clause)
     intro = _introduction(hit)
     if re.search(_FORBIDS, clause) or re.match(_FORBIDDEN_AFTER, after) or re.search(_SOMEONE_ELSE, clause):
         return "ruled out"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from toolrot.config.settings import Contract
 
 _FENCE = re.compile(r"[\s>]*(?:[-*+]\s+)?(?:`{3,}[^`]*|~{3,}.*)$")
-_MARKER = re.compile(r"[\s>]*(?:(?:[-*+•]|\d+[.)])\s+)*(?:\[[ xX]\]\s+)?")
+_MARKER = re.compile(r"[\s>]*(?:(?:[-*+•]|\d+[.)])\s+)*(?:\[[xX]\]\s+)?")
 _FIELD = re.compile(r"""["']?[\w][\w /-]{0,40}["']?\s*:""")
 _FILLER = re.compile(r"[\s{}\[\],]*|[-=_]{3,}|<!--.*-->|[|:\s-]+")
 
@@ -18,6 +18,7 @@ class Line(NamedTuple):
     text: str
     indent: int
     is_fence: bool
+    is_item: bool = False
 
 
 class Block(NamedTuple):
@@ -39,7 +40,10 @@ def read_lines(reply: str) -> list[Line]:
         text = re.sub(r"\*\*|[`\u200b]|^__|__(?=\s*:)|(?<=:)__", "", raw[indent:].replace("\\_", "_")).strip()
         # Each member of a JSON object counts as a line.
         members = re.split(r',\s*(?="[\w -]+":)', text[1:]) if text.startswith('{"') else [text]
-        found += [Line(number, member, indent, bool(_FENCE.match(raw))) for member in members]
+        found += [
+            Line(number, member, indent, bool(_FENCE.match(raw)), bool(raw[:indent].strip("> \t")))
+            for member in members
+        ]
     return found
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from itertools import pairwise
 
 from toolrot.clients import spelling
 from toolrot.config.settings import Contract
@@ -50,13 +51,15 @@ class Graph:
 
     def _runs_fallback(self, words: list[str]) -> bool:
         launchers = r"\w+=.*|-.*|\d+|bash|sh|python[\d.]*|node|uv|uvx|npx|run|git|env|time|timeout|command|do|then"
-        words = [word.strip("\"'()") for word in words]
+        # `git -C folder grep`: the folder is no program.
+        words = [word.strip("\"'()") for before, word in pairwise(["", *words]) if (before, words[0]) != ("-C", "git")]
         program = next((word for word in words if not re.fullmatch(launchers, word)), "")
         name = program.rpartition("/")[2]
         if name in _SHELL_READERS:
             return "Read" in self.fallbacks and not any(word.startswith((">", "<<", "-i")) for word in words)
         if "cli" in self.kinds and self.is_server(name.removeprefix("better-")):
-            return not any(map(self.is_probe, words[words.index(program) + 1 :][:1]))
+            verb = "".join(words[words.index(program) + 1 :][:1])
+            return bool(verb) and not (verb.startswith("-") or self.is_probe(verb))
         if "script" in self.kinds and re.fullmatch(SCRIPT, program):
             return True
         line = " ".join(words)

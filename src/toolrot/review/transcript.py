@@ -64,6 +64,8 @@ class Transcript:
             case Offer():
                 self.offered |= {name for name in event.added if self._graph_tool(name) is not None}
                 self.offered -= set(event.removed)
+                if self.activity and any(map(self._graph_tool, event.removed)):
+                    self.activity.last_graph_call_worked = False  # The server disconnected.
                 if self.pending_at_start is None:
                     self.pending_at_start = event.pending
             case Mark("logged"):
