@@ -1,9 +1,10 @@
 """The command line."""
 
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, HelpFormatter, Namespace
 from collections.abc import Sequence
-from typing import NoReturn
+from functools import partial
+from typing import Any, NoReturn
 
 from toolrot import __version__
 from toolrot.errors import ToolrotError
@@ -13,6 +14,10 @@ _NAME_HELP = "server, server/tool, old=new or server/old=new"
 
 
 class _Parser(ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # With a fixed width, argparse need not import shutil to ask for the terminal's.
+        super().__init__(allow_abbrev=False, formatter_class=partial(HelpFormatter, width=80), **options)
+
     def error(self, message: str) -> NoReturn:
         raise ToolrotError(f"{message}\nsee `{self.prog} --help`")
 
@@ -22,14 +27,11 @@ def parse(argv: Sequence[str]) -> Namespace:
         prog="toolrot",
         description="Find the docs, prompts and configs that still name a removed MCP server or tool.",
         epilog="Exit codes: 0 clean, 1 findings, 2 could not run.",
-        allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"toolrot {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, (summary, add_arguments) in _COMMANDS.items():
-        command = commands.add_parser(
-            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
-        )
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         if name in argv[:1]:
             add_arguments(command)
             return command.parse_intermixed_args(argv[1:], Namespace(command=name))

@@ -85,7 +85,8 @@ class Knowledge:
         return spelling.key(name) in self._placeholders
 
     def is_host_supplied(self, server: str) -> bool:
-        return any(fnmatchcase(spelling.key(server), pattern) for pattern in self._host)
+        key = spelling.key(server)
+        return any(fnmatchcase(key, pattern) if "*" in pattern else key == pattern for pattern in self._host)
 
     def is_unknown(self, server: str) -> bool:
         """Whether nothing accounts for a server that a qualified name spells."""

@@ -49,10 +49,11 @@ _FAILED_RESULT = re.compile(
 _DONE_BEFORE = re.compile(
     r"(?i)\b(?:ran|run|running|called|calling|invoked|used|using|queried|executed|issued|made|did|via|by|through|per"
     r"|with|checked|verified|searched|traced|spawned|dispatched|delegated|asked|fell back|fallback"
-    r"|according to)\b|\A\W*\$ "
+    r"|according to)\b|\A\W*\$ |\d[\w ]*\(\Z"
 )
 _DONE_AFTER = re.compile(
-    r"""(?i)\(| ?-{1,2}\w| ["']| \w+=|(?: \w+){0,2} (?:was |were )?(?:ran|run|\w{3,}ed|made|ok)\b"""
+    r"""(?i)\(| ?-{1,2}\w| ["']| \w+=|(?: \w+){0,2} (?:was |were )?(?:ran|run|\w{3,}ed|made|ok)\b| (?!needs"""
+    r"""|exists|requires|remains|seems)\w{3,}s [a-z]"""
 )
 _EVIDENCE_LABEL = re.compile(r"(?i)evidence|fall.?back|graph|call|quer|tool|command|method|check|search|wrapper|verif")
 _NO_EVIDENCE_LABEL = re.compile(

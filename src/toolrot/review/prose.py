@@ -9,7 +9,7 @@ from toolrot.review.clauses import MAX_LINE, RESULT, carried_out, clauses
 from toolrot.review.graph import SCRIPT, Graph
 
 _ARGUMENT_OF_ANOTHER = re.compile(
-    rf"(?i)(?:\b(?:grep|rg|ast-grep|CLI|wrapper)\b|{SCRIPT} )(?:(?! and | plus | then )[^,+])*\Z"
+    rf"(?i)(?:\b(?:grep|rg|ast-grep|CLI|wrapper)\b|{SCRIPT} )(?:(?! and | plus | then )[^,+(])*\Z"
 )
 _PLACE = r"[\w-]/[\w-]|\w\.[a-z]{1,4}\b|\b(?:callers?|call sites?|usages?|in full)\b"
 
@@ -19,7 +19,7 @@ def graph_call(lines: Sequence[Line], graph: Graph) -> bool:
     for clause in clauses(lines):
         for match in pattern.finditer(clause.text):
             before, after = clause.text[: match.start()], clause.text[match.end() :]
-            tool = re.split(r"__|[ .:/]", match[0])[-1]
+            tool = re.split(rf"(?:{servers})_+|[ .:/]", match[0])[-1]
             action = re.findall(r"\A\W*(?:(?:action|with)\W+)*(\w*)", after)[0]
             if graph.is_probe(tool, action) or "probe" in map(str.lower, clause.labels):
                 continue
@@ -68,7 +68,7 @@ def _graph_pattern(graph: Graph) -> re.Pattern[str]:
     servers, topics = _names(graph.contract.servers), _names(graph.contract.topics)
     ordinary = _names({name for name in graph.tools if not is_distinctive(name)})
     forms = (
-        rf"mcp__(?:plugin_[\w-]+?_)?(?:{servers})__[\w-]+",
+        rf"mcp__?(?:plugin_[\w-]+?_)?(?:{servers})__?[\w-]+",
         rf"(?:{servers})[.:/](?:{ordinary}|\w+_\w+)",
         _names({name for name in graph.tools if is_distinctive(name)} | graph.phrases),
         rf"(?:{ordinary})(?=\(\w+ ?=| \w+=| (?:impact|search)\b| tool\b)",
