@@ -81,6 +81,7 @@ LIKELY = [
     "Prefer `«code-map.definition»`.",
     "Use `«memory.create_entities»`.",
     "Use `«todo.get_item»`.",
+    "Use «Todo:get_item».",
     "Then «find_callers» on each.",
     "Work out the «blast radius».",
     "If it is stale, run `«graph update»`.",
@@ -270,3 +271,8 @@ def test_a_suppression_of_another_rule_hides_nothing(repo):
     found = report(repo, "mcp__memory__a <!-- toolrot: ignore dead-pattern -->")["findings"]
     assert [f["rule"] for f in found] == ["removed-server", "unused-suppression"]
     assert repo.found("check", "--ignore", "dead-pattern,removed-server") == []
+
+
+def test_a_key_that_only_gained_a_prefix(folder):
+    text = "Use the notes MCP server.\n\nUse the `notes` server.\n\nUse the `mcp-notes` server."
+    assert [f["line"] for f in folder.write({"a.md": text}).findings("audit", "notes=mcp-notes")] == [3]

@@ -42,6 +42,8 @@ def test_a_skills_allowed_tools_restricts_nothing(folder):
         ("```sh\nX\n```", "error"),
         ("`X` writes to the ledger.", "warning"),
         ("If the graph does not exist run `X`.", "error"),
+        ("Run these:\n\n- `X`", "error"),
+        ("Related:\n\n- `X`", "warning"),
         ("Never skip `X`.", "error"),
         ("Do not proceed without running `X`.", "error"),
         ("CI has already run `X`.", None),

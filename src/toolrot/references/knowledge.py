@@ -97,9 +97,9 @@ class Knowledge:
     def fame(self, server: str, heir: str | None = None) -> Fame:
         name = spelling.key(stem(server))
         others = {spelling.key(stem(live)) for live in self.live if live != server}
-        if name in others or (heir and set(words_of(name)) <= set(words_of(spelling.key(heir)))):
+        if name in others or (heir and name == spelling.key(stem(heir))):
             return "shadowed"
-        if name in self._own_names:
+        if name in self._own_names or (heir and set(words_of(name)) <= set(words_of(spelling.key(heir)))):
             return "own"
         if self._is_common(stem(server)) or len(name) < 3:
             return "common"

@@ -51,12 +51,10 @@ def stance(hit: Hit) -> Stance:
         r"(?i)\b(?:if|when|where)\b.{0,60}\b(?:available|granted|enabled|configured|have access)", before + after
     ):
         return "mentioned"
+    # A name that opens its line is an order in a fence, or under "Run these:".
     opens_step = not re.search(r"\w", re.sub(r"^\W*\d+[.)]", "", clause))
-    return (
-        "ordered"
-        if re.search(_ORDERS, clause) or (opens_step and (hit.in_block or not after.strip(" .")))
-        else "mentioned"
-    )
+    is_step = opens_step and (hit.in_block or (not after.strip(" .") and re.search(_ORDERS, intro)))
+    return "ordered" if is_step or re.search(_ORDERS, clause) else "mentioned"
 
 
 def _introduction(hit: Hit) -> str:

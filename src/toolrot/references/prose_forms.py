@@ -31,7 +31,9 @@ def means_server(hit: Hit, watch: Watch) -> bool:
     if hit.glued_right and not hit.precedes(_COMPOUND):
         return False
     if watch.fame == "shadowed":
-        return as_key and hit.set_off and _beside_mcp(hit, watch)
+        # Only the old key, written as a key, tells the two apart.
+        as_server = (_beside_mcp(hit, watch), _in_list_of_servers(hit, watch), hit.precedes(rf"{_CLOSING} {_NOUN}"))
+        return as_key and hit.set_off and any(as_server)
     if _beside_mcp(hit, watch):
         return True
     if watch.fame == "own":

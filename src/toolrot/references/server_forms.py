@@ -33,7 +33,8 @@ def classify(hit: Hit, watch: Watch) -> Mention | None:
     if hit.follows(r"(?<!\bmcp)\.|[$\\~=]|\$\{|(?<!\w)[/@]|\w/") and not in_word_list(hit):
         resource = as_key and hit.follows("@") and hit.precedes(r":\w+://")
         return Mention(hit, watch.server, "prose") if resource else None
-    if as_key and (mention := _with_tool(hit, watch)):
+    is_titled_key = hit.text.istitle() and hit.text.lower() == watch.server and hit.precedes(r"[.:][a-z]+[-_]")
+    if (as_key or is_titled_key) and (mention := _with_tool(hit, watch)):
         return mention
     in_prose = watch.whole and hit.page.kind != "source" and means_server(hit, watch)
     return Mention(hit, watch.server, "prose") if in_prose else None
