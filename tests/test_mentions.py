@@ -276,3 +276,8 @@ def test_a_suppression_of_another_rule_hides_nothing(repo):
 def test_a_key_that_only_gained_a_prefix(folder):
     text = "Use the notes MCP server.\n\nUse the `notes` server.\n\nUse the `mcp-notes` server."
     assert [f["line"] for f in folder.write({"a.md": text}).findings("audit", "notes=mcp-notes")] == [3]
+
+
+def test_a_name_that_lives_on_in_its_heirs(folder):
+    text = "There are three inkpot MCP servers.\n\nUse the `inkpot` MCP server."
+    assert [f["line"] for f in folder.write({"a.md": text}).findings("audit", "inkpot=inkpot-dev")] == [3]

@@ -99,7 +99,9 @@ class Knowledge:
         others = {spelling.key(stem(live)) for live in self.live if live != server}
         if name in others or (heir and name == spelling.key(stem(heir))):
             return "shadowed"
-        if name in self._own_names or (heir and set(words_of(name)) <= set(words_of(spelling.key(heir)))):
+        if heir and set(words_of(name)) <= set(words_of(spelling.key(heir))):
+            return "family"
+        if name in self._own_names:
             return "own"
         if self._is_common(stem(server)) or len(name) < 3:
             return "common"

@@ -30,6 +30,8 @@ def means_server(hit: Hit, watch: Watch) -> bool:
         return False
     if hit.glued_right and not hit.precedes(_COMPOUND):
         return False
+    if watch.fame == "family":
+        return as_key and hit.set_off and _beside_mcp(hit, watch)
     if watch.fame == "shadowed":
         # Only the old key, written as a key, tells the two apart.
         as_server = (_beside_mcp(hit, watch), _in_list_of_servers(hit, watch), hit.precedes(rf"{_CLOSING} {_NOUN}"))

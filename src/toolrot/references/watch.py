@@ -12,10 +12,10 @@ from toolrot.references.sieve import needle
 
 #: How much a server's name says when it stands in prose.
 #: `unique`: nothing else is called that. `plain`: one word that we do not know. `renamed`: distinctive,
-#: but the thing lives on. `common`: an ordinary word or a product. `own`: this project's name, or
-#: part of its heir's.
+#: but the thing lives on. `common`: an ordinary word or a product. `own`: this project's name.
+#: `family`: part of its heir's name, so prose may mean the heir or a sibling.
 #: `shadowed`: the short name of a live server too.
-Fame = Literal["unique", "plain", "renamed", "common", "own", "shadowed"]
+Fame = Literal["unique", "plain", "renamed", "common", "own", "family", "shadowed"]
 
 Form = Literal["qualified", "joined", "field", "definition", "shorthand", "prose", "bare", "phrase"]
 
