@@ -32,12 +32,12 @@ def _audit_one(arguments: Namespace, workspace: Workspace, prefix: str, *, home:
     audited = [parse_name(name, arguments.tools) for name in arguments.names]
     config = arguments.config and os.path.abspath(os.path.expanduser(arguments.config))
 
-    def run_once() -> Report:
+    def run_once(project: Project) -> Report:
         selection = Selection(arguments.select, arguments.ignore)
         with progress_bar() as progress:
-            return audit(Project(workspace, config), audited, home=home, selection=selection, progress=progress)
+            return audit(project, audited, home=home, selection=selection, progress=progress)
 
-    return run_with_fixes(arguments, workspace, run_once, prefix)
+    return run_with_fixes(arguments, Project(workspace, config), run_once, prefix)
 
 
 def _merged(reports: dict[str, Report]) -> Report:

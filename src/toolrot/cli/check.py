@@ -22,7 +22,7 @@ def run(arguments: Namespace) -> int:
     def was_checked(rule: str, path: str) -> bool:
         return rule in enabled and wanted(path)
 
-    def run_once() -> Report:
+    def run_once(project: Project) -> Report:
         with progress_bar() as progress:
             options = {"since": arguments.since, "codex": arguments.codex}
             report = check(project, arguments.paths, selection=selection, progress=progress, **options)
@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> int:
         accepted = baseline.read(workspace.require(workspace.argument(arguments.baseline)))
         return baseline.apply(report, accepted, was_checked)
 
-    report = run_with_fixes(arguments, workspace, run_once)
+    report = run_with_fixes(arguments, project, run_once)
     if (target := arguments.write_baseline) is not None:
         baseline.write(report, workspace.argument(target), target, was_checked)
         say(f"Wrote {plural(len(report.findings), 'finding')} to {target}.")

@@ -4,14 +4,16 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 
+from toolrot.engine.project import Project
 from toolrot.model import Report, Skip, plural
 from toolrot.report.text import safe
-from toolrot.workspace.root import Workspace
 
 
-def run_with_fixes(arguments: Namespace, workspace: Workspace, run: Callable[[], Report], prefix: str = "") -> Report:
+def run_with_fixes(
+    arguments: Namespace, project: Project, run: Callable[[Project], Report], prefix: str = ""
+) -> Report:
     """The report of what remains."""
-    report = run()
+    report, workspace = run(project), project.workspace
     if not (arguments.fix or arguments.diff):
         return report
     from toolrot.engine import fix
@@ -21,7 +23,7 @@ def run_with_fixes(arguments: Namespace, workspace: Workspace, run: Callable[[],
         for edit in fix.edits(workspace, report.findings, skipped):
             sys.stdout.write("".join(map(_printable, fix.diff(edit, prefix).split("\n")[:-1])))
     elif count := fix.apply(workspace, report.findings, skipped):
-        report = run()
+        report = run(project.reloaded())
         report = report._replace(notes=(f"rewrote {plural(count, 'mention')}", *report.notes))
     return report._replace(skipped=(*report.skipped, *skipped))
 

@@ -44,6 +44,9 @@ class Client(NamedTuple):
     #: The user's own instruction files and folders.
     home_instructions: tuple[str, ...] = ()
 
+    def __hash__(self) -> int:
+        return hash(self.id)  # `types` is a mapping, which a tuple's own hash cannot take.
+
 
 class Server(NamedTuple):
     name: str
@@ -76,6 +79,10 @@ class Server(NamedTuple):
     def definition(self) -> tuple[object, ...]:
         """What makes it the same server under another name."""
         return self.command, self.args, self.url
+
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.deny) or self.allow is not None
 
     def filter_entries(self) -> Iterator[tuple[str, Span]]:
         """The tool names in the entry's own allow and deny lists."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from toolrot.model import Related, Retirement, Span
@@ -72,7 +73,7 @@ class Settings:
             for n, entry in enumerate(tree.get("retired") or ())
         ]
 
-    @property
+    @cached_property
     def roles(self) -> list[Role]:
         return list({name: _role(tree, name) for tree, name in self._keys("roles")}.values())
 

@@ -66,8 +66,7 @@ def refresh(
 
 def _choose(project: Project, names: Sequence[str]) -> list[tuple[Server, Path]]:
     """Each server as its first client defines it. One that is named may be off, or the user's own."""
-    scopes = sorted({file.scope for file in project.configs if not project.paths.is_sample(file.scope)})
-    views = [(view, scope) for scope in scopes for view in project_views(project, scope)]
+    views = [(view, scope) for scope in project.scopes for view in project_views(project, scope)]
     if set(names) - {name for view, _ in views for name in view.servers}:
         views += [(personal_view(project, client), "") for client in CLIENTS]
     found: dict[str, tuple[Server, Path]] = {}

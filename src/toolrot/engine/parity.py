@@ -44,8 +44,7 @@ def gate(project: Project, codex: str | None) -> list[Finding | Skip]:
     """Only the repository's own files can fail `check`, unless the project names others."""
     parity = project.settings.parity
     results: list[Finding | Skip] = []
-    scopes = sorted({file.scope for file in project.configs if not project.paths.is_sample(file.scope)})
-    by_scope = {scope: project_views(project, scope) for scope in scopes}
+    by_scope = {scope: project_views(project, scope) for scope in project.scopes}
     views = [view for own in by_scope.values() for view in own]
     if parity:
         named = _named_views(project, (), codex, results)
@@ -54,7 +53,7 @@ def gate(project: Project, codex: str | None) -> list[Finding | Skip]:
         views = named + [view for view in views if view.files[-1].path not in covered]
     else:
         if codex is not None:
-            stand_in = personal_view(project, CODEX, [_required(project, codex)])
+            stand_in = _stand_in(project, codex)
             others = [view for view in by_scope.get("", []) if view.client is not CODEX]
             by_scope[""] = [*others[:1], stand_in, *others[1:]]
             views = [view for own in by_scope.values() for view in own]
@@ -122,7 +121,8 @@ def _against_home(
         yield from (_softened(problem) for problem in codex.problems if problem not in so_far)
         if not any(view.client is CODEX and view.servers for view in shared):
             yield Skip("parity", "Codex has no servers here to compare .mcp.json with (see --codex)")
-        yield from (Skip("parity", reason) for reason in _missing_codex_home(project))
+        if reason := _missing_codex_home(project):
+            yield Skip("parity", reason)
         return
     said = {(result.rule, result.server) for result in so_far if isinstance(result, Finding)}
     found = _compare_all([personal_view(project, CLAUDE), codex], Parity())
@@ -131,9 +131,10 @@ def _against_home(
             yield _softened(result)
 
 
-def _missing_codex_home(project: Project) -> Iterator[str]:
+def _missing_codex_home(project: Project) -> str | None:
     if (folder := project.workspace.environ.get("CODEX_HOME")) and not project.workspace.exists("~/.codex/"):
-        yield f"CODEX_HOME is {folder}, which does not exist, so Codex would not start"
+        return f"CODEX_HOME is {folder}, which does not exist, so Codex would not start"
+    return None
 
 
 def _softened(result: Finding | Skip) -> Finding | Skip:
@@ -144,10 +145,10 @@ def _default_views(project: Project, codex: str | None, results: list[Finding | 
     scope = project.launch_scope
     views = project_views(project, scope)
     if codex is not None:
-        stand_in = personal_view(project, CODEX, [_required(project, codex)], scope)
+        stand_in = _stand_in(project, codex, scope)
         pair = [*(view for view in views if view.client is CLAUDE), stand_in]
     else:
-        for reason in _missing_codex_home(project):
+        if reason := _missing_codex_home(project):
             raise ToolrotError(f"{reason}; unset it, or name a config with --codex FILE")
         pair = [personal_view(project, client, scope=scope) for client in (CLAUDE, CODEX)]
         if not pair[1].files:
@@ -190,13 +191,14 @@ def _named_views(
         found = [*filter(None, [named_file(project, ".mcp.json", in_config=True)]), *found]
     views = [named_view(project, file, found) for file in found]
     if codex is not None:
-        views.append(personal_view(project, CODEX, [_required(project, codex)]))
+        views.append(_stand_in(project, codex))
     elif len(arguments) == 1 and len(views) == 1 and (default := personal_view(project, CODEX)).files:
         views += [default] if views[0].client is not CODEX else []
     return views
 
 
-def _required(project: Project, codex: str) -> ConfigFile:
+def _stand_in(project: Project, codex: str, scope: str = "") -> View:
+    """What Codex would load with `--codex FILE` as its home file."""
     if file := named_file(project, codex, client=CODEX):
-        return file
+        return personal_view(project, CODEX, [file], scope)
     raise ToolrotError(f"--codex {codex}: no such file")

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from toolrot.clients.configs import entries, read_config, stack, unreadable
@@ -40,6 +40,14 @@ class Project:
         self.tracked = tracked and workspace.git is not None
         self.packs = KnownServers(server_packs, self.settings.known_servers)
         self.skipped: list[Skip] = []
+        self._config = config
+        # Several checks ask for the same files, and `~/.claude.json` can run to megabytes.
+        self.read_config = cache(self._read_config)
+        self.read_json = cache(self._read_json)
+
+    def reloaded(self) -> "Project":
+        """The same project with nothing remembered, for after its files were changed."""
+        return Project(self.workspace, self._config, tracked=self.tracked)
 
     @cached_property
     def paths(self) -> Paths:
@@ -80,7 +88,7 @@ class Project:
                 found.append(self.read_config(location[0], self.workspace.root / path, location[1]))
         return sorted(filter(None, found), key=lambda file: len(file.scope))
 
-    def read_config(self, client: Client, path: Path, scope: str = "") -> ConfigFile | None:
+    def _read_config(self, client: Client, path: Path, scope: str = "") -> ConfigFile | None:
         shown = self.workspace.shown(path)
         try:
             source = files.read_source(path, shown)
@@ -109,12 +117,17 @@ class Project:
         return [file for path in paths if (file := self.read_config(CLAUDE, path))]
 
     @property
+    def scopes(self) -> list[str]:
+        """The folders that have client configs of their own, samples aside."""
+        return sorted({file.scope for file in self.configs if not self.paths.is_sample(file.scope)})
+
+    @property
     def launch_scope(self) -> str:
         """The innermost folder with a client config that holds the working directory."""
         here = f"{self.workspace.shown(self.workspace.start)}/"
         return max((file.scope for file in self.configs if here.startswith(file.scope)), key=len, default="")
 
-    def read_json(self, name: str) -> Tree | None:
+    def _read_json(self, name: str) -> Tree | None:
         """A settings file. One that does not parse is listed as skipped."""
         path = self.workspace.locate(name)
         try:

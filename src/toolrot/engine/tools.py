@@ -35,7 +35,7 @@ def schedule(docs: Docs, views: Sequence[View], enabled: set[str]) -> None:
         docs.read(filter(_CLAUDE_FILE.search, survey.qualified), partial(_dead_grants, docs))
     docs.read((path for path in prompts if "gents/" in path and _AGENT_FILE.search(path)), partial(_agent, docs))
     for view in views:
-        if any(server.deny or server.allow is not None for server in view.servers.values()):
+        if any(server.is_filtered for server in view.servers.values()):
             docs.read((path for path in prompts if _is_own_file(path, view, project)), partial(_filtered, docs, view))
     role_prompts: list[str] = []
     for role in settings.roles:
@@ -48,9 +48,8 @@ def schedule(docs: Docs, views: Sequence[View], enabled: set[str]) -> None:
     holders = survey.holding(map(needle, settings.blocked_commands))
     instructions = (path for path in prompts if project.paths.is_instruction(path) or not role_prompts)
     docs.read(holders.intersection([*role_prompts, *instructions]), partial(_blocked, docs))
-    is_output = globs.matcher(settings.contract.outputs)
-    headed = (path for path in survey.headed if not is_output(path))
-    docs.read(headed if "template-incomplete" in enabled else (), partial(_templates, docs))
+    if "template-incomplete" in enabled:
+        docs.read(survey.headed, partial(_templates, docs))
 
 
 def _is_own_file(path: str, view: View, project: Project) -> bool:
@@ -104,7 +103,7 @@ def _role(docs: Docs, name: str, page: Page) -> Iterator[Finding]:
 def _filtered(docs: Docs, view: View, page: Page) -> Iterator[Finding]:
     from toolrot.roles.grants import hidden_by_filter
 
-    servers = [server for server in view.servers.values() if server.deny or server.allow is not None]
+    servers = [server for server in view.servers.values() if server.is_filtered]
     return hidden_by_filter(_calls(docs, page, {server.name: server.deny for server in servers}), servers)
 
 

@@ -11,7 +11,7 @@ from toolrot.clients.packages import package_of
 from toolrot.config.known import KnownServer, KnownServers
 from toolrot.config.settings import Settings
 from toolrot.model import Locked, Package
-from toolrot.references.qualified import QualifiedNames, is_own_namespace
+from toolrot.references.qualified import Qualified, QualifiedNames, is_own_namespace
 from toolrot.references.watch import Fame, Watch, is_distinctive, stem, words_of
 
 
@@ -43,20 +43,19 @@ class Knowledge:
         self._own_names = {spelling.key(stem(name)) for name in own_names}
 
     def learn(self, tokens: Iterable[str], names: QualifiedNames) -> None:
-        self.named.clear()  # After `--fix`, the docs are read again.
         for token in tokens:
             for name in names.find(token):
                 if not name.namespace:
                     self.named.add(name.server)
                 elif is_own_namespace(name.namespace, name.server):
                     self.moved_to_host.add(spelling.key(name.server))
-                if name.tool and not name.partial and not self.is_placeholder(name.tool):
+                if self._names_a_tool(name):
                     self.learned[spelling.key(name.server)].add(name.tool)
 
     def remember(self, tokens: Iterable[str]) -> None:
         """Like `learn`, for names that the docs may no longer have."""
         for name in QualifiedNames().find(" ".join(tokens)):
-            if name.tool and not name.partial and not self.is_placeholder(name.tool):
+            if self._names_a_tool(name):
                 self.remembered[spelling.key(name.server)].add(name.tool)
 
     def ever_written(self, server: str) -> set[str]:
@@ -108,6 +107,9 @@ class Knowledge:
         if heir:
             return "renamed"
         return "unique" if is_distinctive(name) or not name.isalpha() or self.packs(server) else "plain"
+
+    def _names_a_tool(self, name: Qualified) -> bool:
+        return bool(name.tool) and not name.partial and not self.is_placeholder(name.tool)
 
     def _is_common(self, name: str) -> bool:
         return spelling.key(name) in self._common
