@@ -47,12 +47,13 @@ MOVABLE = {start: moved for client in CLIENTS for start, moved in client.movable
 PROJECT_FILES = {name: client for client in CLIENTS for name in client.project_files} | MANIFESTS
 #: Names of home files that say nothing about their client.
 _TOO_COMMON = ("mcp.json", "config.json", "mcp/mcp.json", "settings/mcp.json", "config/mcp_config.json")
-_LAST_PARTS = {name.rpartition("/")[2] for name in PROJECT_FILES}
+#: Without their folders.
+CONFIG_FILE_NAMES = tuple(sorted({name.rpartition("/")[2] for name in PROJECT_FILES}))
 
 
 def project_file(path: str) -> tuple[Client, str] | None:
     """The client that reads `path` as a project config or a manifest, and the folder that it applies to."""
-    if path.rpartition("/")[2] not in _LAST_PARTS:
+    if path.rpartition("/")[2] not in CONFIG_FILE_NAMES:
         return None
     name = max((name for name in PROJECT_FILES if f"/{path}".endswith(f"/{name}")), key=len, default=None)
     return (PROJECT_FILES[name], path.removesuffix(name)) if name else None

@@ -63,6 +63,9 @@ class Settings:
 
     def __init__(self, built_in: BuiltIn, own: list[Tree]) -> None:
         self._trees = built_in.packs + own
+        sources = (*built_in.languages, *built_in.servers, *(tree.source for tree in self._trees))
+        #: Of the files that the settings come from.
+        self.texts = [source.text for source in sources]
         #: The paths of the project's own config and packs.
         self.sources = tuple(tree.source.path for tree in own)
         self.rules = all_rules(built_in.rules, own)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import filterfalse
+from typing import TypeVar
 
 from toolrot.clients.qualified import TOKEN
 from toolrot.config.paths import Kind
@@ -15,6 +16,7 @@ _KEPT_BYTES = 12 << 20
 
 #: A file's bytes after `needles.prepare`; None to leave it out, or why it cannot be read.
 Reader = Callable[[str], bytes | Skip | None]
+T = TypeVar("T")
 
 
 class Scan:
@@ -46,6 +48,16 @@ class Scan:
         wanted = set(needles)
         in_names = set(filter(is_qualified_needle, wanted))
         return self._holding_in_text(wanted - in_names) | self._holding_in_names(in_names)
+
+    def answers(self, _question: str, paths: Iterable[str], ask: Callable[[str], T]) -> Iterator[tuple[str, T]]:
+        """`ask` of each file. A scan that remembers may give an answer from an earlier run, as JSON keeps it.
+
+        So an answer must follow from the file's text, the settings and the question, and must quote nothing.
+        """
+        return ((path, ask(path)) for path in paths)
+
+    def save(self) -> None:
+        """A scan that remembers keeps its answers for the next run."""
 
     def content(self, path: str) -> bytes:
         data = self._kept.get(path) or self._read(path)

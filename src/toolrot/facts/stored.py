@@ -1,6 +1,7 @@
 """`Facts` as JSON values, and back."""
 
 from collections.abc import Mapping
+from functools import cache
 from types import UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
@@ -44,6 +45,11 @@ def typed(value: Any, kind: Any) -> Any:
     if origin is Mapping:
         return {key: typed(item, arguments[1]) for key, item in value.items()}
     if hasattr(kind, "_fields"):
-        kinds = get_type_hints(kind)
+        kinds = _field_kinds(kind)
         return kind(**{name: typed(item, kinds[name]) for name, item in value.items()})
     return value
+
+
+@cache
+def _field_kinds(record: Any) -> dict[str, Any]:
+    return get_type_hints(record)

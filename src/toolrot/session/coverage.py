@@ -61,8 +61,7 @@ class Coverage:
             return False
         folders: set[str] = set()
         add_folders_above(git_name(path), folders)
-        entries = workspace.index.entries
-        submodules = (folder for folder in folders if folder in entries and entries[folder].mode == SUBMODULE)
+        submodules = folders.intersection(workspace.index.with_mode(SUBMODULE))
         is_in_empty_submodule = any(not workspace.exists(workspace.root / folder / ".git") for folder in submodules)
         return is_in_empty_submodule or path in workspace.overlay.unavailable
 

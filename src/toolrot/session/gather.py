@@ -46,6 +46,7 @@ def gather(
         facts = facts.plus(follow_up(repo, facts, scan))
     facts = facts.about(_project(repo, facts, scan))
     repo.parsed_files.save()
+    scan.save()
     return Gathered(facts, scan)
 
 
@@ -68,7 +69,7 @@ def _scanner(repo: Repo) -> Callable[..., Scan]:
         return Scan
     from toolrot.session.remembered_scan import RememberedScan
 
-    return partial(RememberedScan, repo.workspace)
+    return partial(RememberedScan, repo)
 
 
 def _searchable(repo: Repo, path: str) -> bytes | Skip | None:

@@ -1,14 +1,15 @@
 """A `Scan` that does not read a file again while it stays as it was."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 from toolrot.config.paths import Kind
 from toolrot.facts.needles import is_qualified_needle
-from toolrot.facts.scan import Reader, Scan
+from toolrot.facts.scan import Reader, Scan, T
 from toolrot.progress import Progress
-from toolrot.workspace.cache import Cache
-from toolrot.workspace.root import Workspace
+from toolrot.sources.repo import Repo
+from toolrot.workspace.cache import Cache, digest
 from toolrot.workspace.stamps import stamps
 
 #: Reading so many changed files again costs less than writing the cache.
@@ -23,18 +24,22 @@ class RememberedScan(Scan):
 
     def __init__(
         self,
-        workspace: Workspace,
+        repo: Repo,
         kinds: Mapping[str, Kind],
         read: Reader,
         needles: Iterable[bytes],
         heading: str,
         progress: Progress | None = None,
     ) -> None:
-        self._cache = Cache(workspace.git)
+        self._cache = Cache(repo.workspace.git)
+        self._settings = repo.settings
+        #: For each question of this run, each file's stamp and answer.
+        self._answered: dict[str, dict[str, list[Any]]] = {}
+        self._has_new_answers = False
         self._key = heading
         stored = self._cache.load("scan", self._key) or _NOTHING
         # The stamps are taken first, so a file that changes while it is being read is read again next time.
-        self._stamps = stamps(workspace, kinds)
+        self._stamps = stamps(repo.workspace, kinds)
         old_stamps = stored["stamps"]
         changed = {path: kinds[path] for path, stamp in self._stamps.items() if old_stamps.get(path) != stamp}
         self._expected = {needle for needle in needles if not is_qualified_needle(needle)}
@@ -54,6 +59,30 @@ class RememberedScan(Scan):
         self._add_unchanged(stored, kinds, unchanged)
         if not unchanged or len(changed) > _FEW_CHANGES:
             self._store()
+
+    def answers(self, question: str, paths: Iterable[str], ask: Callable[[str], T]) -> Iterator[tuple[str, T]]:
+        known = self._answered.setdefault(question, {})
+        earlier = self._earlier_answers.get(question, {})
+        for path in paths:
+            row = known.get(path) or earlier.get(path)
+            if not row or row[0] != self._stamps[path]:
+                row, self._has_new_answers = [self._stamps[path], ask(path)], True
+            known[path] = row
+            yield path, row[1]
+
+    def save(self) -> None:
+        """Questions that this run did not ask are forgotten."""
+        if self._has_new_answers:
+            self._cache.store("answers", self._settings_key, self._answered)
+            self._has_new_answers = False
+
+    @cached_property
+    def _earlier_answers(self) -> dict[str, dict[str, list[Any]]]:
+        return self._cache.load("answers", self._settings_key) or {}
+
+    @cached_property
+    def _settings_key(self) -> str:
+        return digest(*self._settings.texts)
 
     def _holding_in_text(self, needles: set[bytes]) -> set[str]:
         if not needles <= self._known.keys():

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from toolrot.config.settings import Settings
-from toolrot.model import Finding, Rule, Severity, is_personal
+from toolrot.model import Excerpt, Finding, Rule, Severity, is_personal
 from toolrot.session.selection import Selection
 from toolrot.text.doc import Doc
 
@@ -47,8 +47,6 @@ def judged(
     found = sorted((f for f in found if f.rule in enabled), key=lambda f: (f.span, f.rule, f.message))
     if not found:
         return []
-    from toolrot.session.excerpts import excerpt_for
-
     seen: Counter[str] = Counter()
     final = []
     for finding in found:
@@ -56,9 +54,15 @@ def judged(
         identity = _identity(finding, rule, doc)
         seen[identity] += 1
         fingerprint = _fingerprint(identity, seen[identity])
-        excerpt = excerpt_for(finding, rule, doc) if excerpts else None
+        excerpt = _excerpt(finding, rule, doc) if excerpts else None
         final.append(finding._replace(severity=_severity(finding, rule), excerpt=excerpt, fingerprint=fingerprint))
     return final
+
+
+def _excerpt(finding: Finding, rule: Rule, doc: Doc) -> Excerpt | None:
+    from toolrot.session.excerpts import excerpt_for
+
+    return excerpt_for(finding, rule, doc)
 
 
 def _severity(finding: Finding, rule: Rule) -> Severity:

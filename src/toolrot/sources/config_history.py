@@ -1,19 +1,21 @@
 """The servers that left the project's client configs, according to git."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from toolrot.clients import spelling
 from toolrot.clients.model import Server
 from toolrot.clients.packages import package_of
 from toolrot.clients.values import render
 from toolrot.facts.evidence import Evidence
+from toolrot.facts.stored import plain, typed
 from toolrot.model import Skip
-from toolrot.sources.config_revisions import read_revisions
+from toolrot.sources.config_revisions import config_paths, read_revisions
 from toolrot.sources.departures import infer
 from toolrot.sources.packs import shareable
 from toolrot.sources.plugin_names import retired_prefixes
 from toolrot.sources.repo import Repo
+from toolrot.workspace.cache import Cache, digest
 from toolrot.workspace.git import Git, GitError
 
 #: A package that is a server and nothing else: `@upstash/context7-mcp`, `@modelcontextprotocol/server-git`.
@@ -36,9 +38,28 @@ def departed(repo: Repo) -> Iterator[Evidence | Skip]:
         yield Skip("history", reason)
     try:
         if base.commit:
-            yield from _infer(repo, git, base.commit)
+            yield from _remembered(repo, git, base.commit)
     except GitError as error:
         yield Skip("history", f"git could not read it: {error}", required=True)
+
+
+def _remembered(repo: Repo, git: Git, commit: str) -> Sequence[Evidence | Skip]:
+    """A plugin's manifest has a version for each release, and reading them all can take half a second."""
+    # Fetching more of a shallow or partial clone leaves HEAD as it is.
+    cache = Cache(git if repo.cached and not (git.shallow or git.is_partial) else None)
+    key = digest(
+        f"{repo.head} {commit} {repo.base.label} {repo.package_versions}",
+        *(f"{path} {repo.real_name(path)}" for path in config_paths(repo, git, commit)),
+        *(f"{file.client.id} {file.tree is None} {file.source.text}" for file in repo.configs),
+        *repo.settings.texts,
+    )
+    stored = cache.load("config-departures", key)
+    if stored and all(repo.exists(path) == was_there for path, was_there in stored["looked_for"].items()):
+        return [typed(item, Evidence) for item in stored["evidence"]]
+    found = list(_infer(repo, git, commit))
+    if not any(isinstance(item, Skip) for item in found):
+        cache.store("config-departures", key, {"looked_for": repo.looked_for, "evidence": list(map(plain, found))})
+    return found
 
 
 def _infer(repo: Repo, git: Git, commit: str) -> Iterator[Evidence | Skip]:
@@ -54,7 +75,7 @@ def _infer(repo: Repo, git: Git, commit: str) -> Iterator[Evidence | Skip]:
 
 def _own_program(repo: Repo, gone: Evidence, entry: Server) -> str:
     starts = (re.match(_OWN_PROGRAM, word) for word in map(render, (entry.command, *entry.args)))
-    return next((start[1] for start in starts if start and repo.workspace.exists(gone.scope + start[1])), "")
+    return next((start[1] for start in starts if start and repo.exists(gone.scope + start[1])), "")
 
 
 def _other_names(repo: Repo, gone: Evidence, entry: Server) -> Iterator[str]:
@@ -68,7 +89,7 @@ def _other_names(repo: Repo, gone: Evidence, entry: Server) -> Iterator[str]:
             yield from _names_in_package(package.name, gone.server)
     for word in map(render, (entry.command, *entry.args)):
         script = word.removeprefix("./")
-        if re.fullmatch(_SCRIPT, script) and "mcp" in script.lower() and not repo.workspace.exists(gone.scope + script):
+        if re.fullmatch(_SCRIPT, script) and "mcp" in script.lower() and not repo.exists(gone.scope + script):
             yield script
 
 

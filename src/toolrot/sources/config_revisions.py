@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from toolrot.clients.model import ConfigFile
 from toolrot.clients.project import read_configs
-from toolrot.clients.registry import MANIFESTS, PROJECT_FILES, project_file
+from toolrot.clients.registry import CONFIG_FILE_NAMES, MANIFESTS, PROJECT_FILES, project_file
 from toolrot.model import Skip
 from toolrot.sources.departures import Revision
 from toolrot.sources.repo import Repo
@@ -29,18 +29,24 @@ class Revisions(NamedTuple):
 @lru_cache(maxsize=1)
 def read_revisions(repo: Repo, git: Git, base: str) -> Revisions:
     """`base` is the commit before the change in hand. Raises GitError."""
-    assert repo.workspace.index is not None
-    tracked = repo.workspace.index.entries
-    candidates = [*PROJECT_FILES, *(path for path in _ever_had(git, base) if path not in tracked)]
-    paths = [*filter(repo.config_location, candidates), *(file.path for file in repo.configs)]
+    paths = config_paths(repo, git, base)
     revisions, named = _read(repo, git, base, paths)
     # An old manifest may name a file that none does now.
     return _read(repo, git, base, [*paths, *named])[0] if named else revisions
 
 
+@lru_cache(maxsize=1)
+def config_paths(repo: Repo, git: Git, base: str) -> list[str]:
+    """Where the project has, or may have had, a config."""
+    assert repo.workspace.index is not None
+    tracked = repo.workspace.index.names
+    candidates = [*PROJECT_FILES, *(path for path in _ever_had(git, base) if path not in tracked)]
+    return [*filter(repo.config_location, candidates), *(file.path for file in repo.configs)]
+
+
 def _ever_had(git: Git, base: str) -> Sequence[str]:
     """The files named like configs in any commit up to `base`. Only the commits since the last run are read."""
-    cache, names = Cache(git), sorted({name.rpartition("/")[2] for name in PROJECT_FILES})
+    cache, names = Cache(git), CONFIG_FILE_NAMES
     seen_up_to, paths = cache.load("config-paths", digest(*names)) or (None, [])
     if seen_up_to == base:
         return list(paths)
@@ -118,7 +124,7 @@ class _Checkout:
     """The configs at one commit after another. Only what a commit changed is read again."""
 
     def __init__(self, repo: Repo) -> None:
-        self._exists = lru_cache(maxsize=None)(repo.workspace.exists)
+        self._exists = repo.exists
         self._contents: dict[str, bytes | None] = {}
         #: The plugin folder that each file was last asked for by, and the files that each folder last gave.
         self.plugin_of: dict[str, str] = {}

@@ -3,9 +3,11 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from toolrot.clients import spelling
 from toolrot.clients.registry import CLIENTS, project_file
+from toolrot.config.language import Language
 from toolrot.facts.evidence import Evidence, line_digest
 from toolrot.facts.facts import Facts
 from toolrot.facts.needles import needle
@@ -76,10 +78,9 @@ def _stand_ins(repo: Repo, deleted: set[str]) -> Iterator[str]:
     if not deleted:
         return
     folders = set(map(posixpath.dirname, deleted))
-    for path in repo.listing.paths:
-        is_beside = posixpath.dirname(path) in folders and repo.paths.may_list_servers(path) and not project_file(path)
-        if is_beside or path.rpartition(".")[0] in deleted:
-            yield path
+    lists = repo.paths.server_lists_among(repo.listing.paths)
+    yield from (path for path in lists if posixpath.dirname(path) in folders and not project_file(path))
+    yield from (path for path in repo.listing.paths if path.rpartition(".")[0] in deleted)
 
 
 def still_published(repo: Repo, facts: Facts, scan: Scan) -> Iterator[Evidence]:
@@ -105,57 +106,57 @@ def by_the_user(repo: Repo, facts: Facts, scan: Scan) -> Iterator[Evidence]:
     doubtful = {item.server for item in facts.removals if not item.tool and not item.power.fails}
     for server in sorted(doubtful):
         old_lines = facts.servers.old_lines(server)
-        for span, line, is_command in _instructions(repo, scan, server):
-            is_new = old_lines is not None and line_digest(line) not in old_lines
+        for span, digest, is_command in _instructions(repo, scan, server):
+            is_new = old_lines is not None and digest not in old_lines
             # An instruction from before the removal may be as stale as the rest. A skill that ships alone is different.
             scope = _unit_of(repo, span.path)
             if is_new or (scope and scope.count("/") and not is_command and not _is_project_folder(scope)):
                 why = Related(span, "a doc has the user install it")
                 yield Evidence("live", server, "installed", why, scope=scope)
     for server in sorted(facts.servers.named):
-        if facts.servers.near_miss_of(server) and server not in facts.removals.by_server:
-            for span in _registrations(repo, scan, server):
-                yield Evidence("live", server, "installed", Related(span, "a doc has the user register it"))
+        is_near_miss = facts.servers.near_miss_of(server) and server not in facts.removals.by_server
+        if is_near_miss and (registered := _registration(repo, scan, server)):
+            yield Evidence("live", server, "installed", Related(registered, "a doc has the user register it"))
 
 
 def _instructions(repo: Repo, scan: Scan, server: str) -> Iterator[tuple[Span, str, bool]]:
-    """Each line that tells the reader to install the server, and whether it is a command."""
-    language = repo.settings.language
-    for path in sorted(scan.holding(name_needles(server))):
-        if scan.kinds[path] != "doc" or repo.paths.is_past(path):
+    """Each line that tells the reader to install the server, its digest, and whether it is a command."""
+
+    def in_doc(path: str) -> list[tuple[int, str, bool]]:
+        return list(_instructions_in(Source(path, scan.text(path)), server, repo.settings.language))
+
+    docs = (path for path in sorted(scan.holding(name_needles(server))) if scan.kinds[path] == "doc")
+    for path, lines in scan.answers(f"install {server}", filterfalse(repo.paths.is_past, docs), in_doc):
+        yield from ((Span(path, number), digest, is_command) for number, digest, is_command in lines)
+
+
+def _instructions_in(source: Source, server: str, language: Language) -> Iterator[tuple[int, str, bool]]:
+    for match in name_matches(server, source.text):
+        after = source.text[match.end() : match.end() + 20]
+        before = source.text[max(match.start() - 200, 0) : match.start()].rpartition("\n")[2]
+        may_be_command = ("mcp add" in before or "install" in before) and not re.match(r"[\w-]", after)
+        is_command = bool(may_be_command and language[_REGISTERS].search(before))
+        is_sample = before.endswith('"') and language[_THEN_ENTRY].match(source.text, match.end())
+        if not (is_command or is_sample or language[_THEN_MCP].match(after)):
             continue
-        source = Source(path, scan.text(path))
-        for match in name_matches(server, source.text):
-            after = source.text[match.end() : match.end() + 20]
-            before = source.text[max(match.start() - 200, 0) : match.start()].rpartition("\n")[2]
-            may_be_command = ("mcp add" in before or "install" in before) and not re.match(r"[\w-]", after)
-            is_command = bool(may_be_command and language[_REGISTERS].search(before))
-            is_sample = before.endswith('"') and language[_THEN_ENTRY].match(source.text, match.end())
-            if not (is_command or is_sample or language[_THEN_MCP].match(after)):
-                continue
-            number = source.line_number(match.start())
-            line = source.line(number)
-            if (
-                is_command
-                or is_sample
-                or language[_INSTALL].search(before)
-                or language[_NOT_BUNDLED].search(line[:2000])
-            ):
-                yield Span(path, number), line, is_command
+        number = source.line_number(match.start())
+        line = source.line(number)
+        if is_command or is_sample or language[_INSTALL].search(before) or language[_NOT_BUNDLED].search(line[:2000]):
+            yield number, line_digest(line), is_command
 
 
-def _registrations(repo: Repo, scan: Scan, server: str) -> Iterator[Span]:
+def _registration(repo: Repo, scan: Scan, server: str) -> Span | None:
     """Where a command or a sample config gives a server exactly this key."""
     language = repo.settings.language
-    for path in sorted(scan.holding(name_needles(server))):
-        if repo.paths.is_past(path):
-            continue
+
+    def registers(path: str) -> bool:
         text = scan.text(path)
         starts = (match.start() for match in re.finditer(rf"{re.escape(server)}(?![\w-])", text))
         is_added = any(language[_REGISTERS].search(text[max(start - 120, 0) : start]) for start in starts)
-        if is_added or server in map(spelling.claude, server_names(text, language) or ()):
-            yield Span(path)
-            return
+        return is_added or server in map(spelling.claude, server_names(text, language) or ())
+
+    paths = filterfalse(repo.paths.is_past, sorted(scan.holding(name_needles(server))))
+    return next((Span(path) for path, does in scan.answers(f"register {server}", paths, registers) if does), None)
 
 
 def _unit_of(repo: Repo, path: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 
 from toolrot.clients import spelling
 from toolrot.clients.registry import project_file
@@ -29,7 +30,8 @@ def departed(repo: Repo, facts: Facts, scan: Scan) -> Iterator[Evidence]:
     paths = _candidates(repo, scan)
     if not (git and base and paths):
         return
-    now = {path: _names_in(repo, path) for path in paths}
+    now = dict(scan.answers("servers listed", filter(scan.kinds.__contains__, paths), partial(_names_in, repo)))
+    now |= {path: _names_in(repo, path) for path in paths if path not in now}
     still_listed = {spelling.key(name) for names in now.values() for name in names or ()}
     for path, versions in _versions(repo, git, base, paths).items():
         for name, label, commit in _departures([*versions, (repo.base.label, base, now[path])]):
@@ -43,7 +45,7 @@ def departed(repo: Repo, facts: Facts, scan: Scan) -> Iterator[Evidence]:
 
 def _candidates(repo: Repo, scan: Scan) -> list[str]:
     """Files that are named like a list of servers, and settings, workflows and scripts that hold one."""
-    by_name = filter(repo.paths.may_list_servers, repo.listing.paths)
+    by_name = repo.paths.server_lists_among(repo.listing.paths)
     by_content = (path for path in scan.holding(NEEDLES) if scan.kinds[path] == "data")
     configs = {name for file in repo.configs for name in (file.path, repo.real_name(file.path))}
     marketplaces = repo.settings.language.words("marketplaces")

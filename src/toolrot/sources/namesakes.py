@@ -79,9 +79,9 @@ def _named_things(repo: Repo) -> dict[str, Related]:
         for name in repo.package_versions
     }
     folders = repo.settings.language.words("named_parts")
-    for path in repo.listing.paths:
+    for path in (path for path in repo.listing.paths if path.endswith(".md")):
         parts = path.removesuffix("/SKILL.md").split("/")
-        if path.endswith(".md") and len(parts) > 1 and parts[-2] in folders:
+        if len(parts) > 1 and parts[-2] in folders:
             name = parts[-1].removesuffix(".md")
             found[spelling.key(name)] = Related(Span(path), "a skill or command has this name")
     return found
@@ -90,16 +90,19 @@ def _named_things(repo: Repo) -> dict[str, Related]:
 def _by_usage(repo: Repo, scan: Scan, server: str) -> Iterator[Evidence]:
     """How the docs use the name: as a server's, or as a command, a product or an ordinary word."""
     language = repo.settings.language
-    as_server = as_other = other_uses = 0
-    for path in sorted(scan.holding(name_needles(server)))[:_MAX_FILES]:
-        if scan.kinds[path] != "doc" or repo.paths.is_history(path):
-            continue
+
+    def in_doc(path: str) -> tuple[bool, bool, int]:
         uses = list(_uses(server, scan.text(path), language))
-        if any("mcp" in f"{use.before[-20:]}{use.word}{use.after[:20]}".lower() for use in uses):
-            as_server += 1
-        elif uses:
-            as_other += 1
-        other_uses += sum(_is_another_thing(use, language) for use in uses)
+        says_mcp = any("mcp" in f"{use.before[-20:]}{use.word}{use.after[:20]}".lower() for use in uses)
+        return bool(uses), says_mcp, sum(_is_another_thing(use, language) for use in uses)
+
+    sample = sorted(scan.holding(name_needles(server)))[:_MAX_FILES]
+    docs = [path for path in sample if scan.kinds[path] == "doc" and not repo.paths.is_history(path)]
+    as_server = as_other = other_uses = 0
+    for _, (has_uses, says_mcp, other_things) in scan.answers(f"uses of {server}", docs, in_doc):
+        as_server += says_mcp
+        as_other += has_uses and not says_mcp
+        other_uses += other_things
     counts = f"{as_server} of the {as_server + as_other} docs with this name call it an MCP server"
     if other_uses >= _SEVERAL and (as_other or other_uses >= as_server):
         yield Evidence("product", server, "written", Related(Span(""), "docs use this name for a command or a thing"))

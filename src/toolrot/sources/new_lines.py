@@ -1,6 +1,7 @@
 """Which stale lines the change in hand adds. Those are errors, even where the removal is old."""
 
 from contextlib import suppress
+from functools import cache
 
 from toolrot.errors import UnreadableError
 from toolrot.facts.evidence import line_digest
@@ -9,6 +10,7 @@ from toolrot.facts.needles import NeedleFinder
 from toolrot.facts.scan import Scan
 from toolrot.sources.repo import Repo
 from toolrot.syntax.text import decode
+from toolrot.workspace.cache import Cache, digest
 from toolrot.workspace.git import Git, GitError
 from toolrot.workspace.history import blob_id
 
@@ -22,34 +24,56 @@ def new_lines(repo: Repo, facts: Facts, scan: Scan) -> frozenset[str]:
         return frozenset()
     finder = NeedleFinder(needles)
     try:
-        added = [line for line in _added(repo, git, base, paths) if finder.find(line.encode("utf-8", "replace"))]
+        added = [line for line in _added(repo, git, base, scan, paths) if finder.find(line.encode("utf-8", "replace"))]
     except GitError:
         return frozenset()  # The history of the configs has said what git could not read.
     if not added:
         return frozenset()
     # Text that only moved, within its file or from another, is not added.
-    moved = git.lines_with(sorted({_longest_word(line) for line in added}), base, repo.paths.excluded)
-    return frozenset(map(line_digest, added)) - frozenset(map(line_digest, moved))
+    return frozenset(map(line_digest, added)) - _committed(repo, git, base, sorted(set(map(_longest_word, added))))
 
 
-def _added(repo: Repo, git: Git, base: str, paths: list[str]) -> list[str]:
-    before = git.tree(base)
-    submodules = tuple(f"{path}/" for path, blob in before.items() if blob is None)
-    now = {}
-    for path in paths:
-        with suppress(UnreadableError):
-            data = repo.workspace.read(path)
-            if data is not None and not path.startswith(submodules) and blob_id(data, like=base) != before.get(path):
-                now[path] = decode(data)
-    blobs = git.blobs(blob for path in now if (blob := before.get(path)))
+def _added(repo: Repo, git: Git, base: str, scan: Scan, paths: list[str]) -> list[str]:
+    changed = _changed(repo, git, base, scan, paths)
+    blobs = git.blobs(filter(None, changed.values()))
     added = []
-    for path, text in now.items():
+    for path, old_blob in changed.items():
         # Where the old text is missing or is not text, as under a filter, nothing is known to be new.
         with suppress(UnreadableError, KeyError):
-            old = decode(blobs[before[path] or ""]) if path in before else ""
+            old = decode(blobs[old_blob]) if old_blob else ""
             old_lines = set(map(line_digest, old.split("\n")))
-            added += [line for line in text.split("\n") if line_digest(line) not in old_lines]
+            lines = decode(repo.workspace.read(path) or b"").split("\n")
+            added += [line for line in lines if line_digest(line) not in old_lines]
     return added
+
+
+def _changed(repo: Repo, git: Git, base: str, scan: Scan, paths: list[str]) -> dict[str, str]:
+    """Those of `paths` that differ from the base, each with its blob there. A new file has an empty one."""
+
+    @cache
+    def at_base() -> tuple[dict[str, str | None], tuple[str, ...]]:
+        blobs = git.tree(base)
+        return blobs, tuple(f"{path}/" for path, blob in blobs.items() if blob is None)
+
+    def old_blob(path: str) -> str | None:
+        blobs, submodules = at_base()
+        with suppress(UnreadableError):
+            data = repo.workspace.read(path)
+            if data is not None and not path.startswith(submodules) and blob_id(data, like=base) != blobs.get(path):
+                return blobs.get(path) or ""
+        return None
+
+    return {path: blob for path, blob in scan.answers(f"changed since {base}", paths, old_blob) if blob is not None}
+
+
+def _committed(repo: Repo, git: Git, base: str, words: list[str]) -> set[str]:
+    """The digests of the base's lines with any of `words`. It takes a search of the whole commit."""
+    stored, key = Cache(None if git.is_partial else git), digest(base, *words, "", *repo.settings.exclude)
+    found = stored.load("committed-lines", key)
+    if found is None:
+        found = sorted(set(map(line_digest, git.lines_with(words, base, repo.paths.excluded))))
+        stored.store("committed-lines", key, found)
+    return set(found)
 
 
 def _longest_word(line: str) -> str:

@@ -10,7 +10,7 @@ from toolrot.clients.configs import entries, stack
 from toolrot.clients.model import ConfigFile, Section, Server
 from toolrot.clients.project import Project, read_configs
 from toolrot.clients.reading import read_config, unreadable
-from toolrot.clients.registry import CLIENTS, PROJECT_FILES, project_file
+from toolrot.clients.registry import CLIENTS, CONFIG_FILE_NAMES, PROJECT_FILES, project_file
 from toolrot.config.load import load_settings
 from toolrot.config.parsed import ParsedFiles
 from toolrot.errors import ParseError, ToolrotError, UnreadableError
@@ -56,6 +56,8 @@ class Repo:
         self.cached = cached
         #: Told how far a long source has come.
         self.progress = Progress()
+        #: What `exists` has said. A result that rests on these holds while they do.
+        self.looked_for: dict[str, bool] = {}
         self._config, self._since = config, since
         self._json: dict[str, Tree | Skip | None] = {}
         # Several checks ask for the same files, and `~/.claude.json` can run to megabytes.
@@ -117,6 +119,12 @@ class Repo:
             return False
         return not self.tracked or path in self.listing.paths or self.real_name(path) in self.listing.paths
 
+    def exists(self, path: str) -> bool:
+        """`workspace.exists`, with the answer kept in `looked_for`."""
+        if path not in self.looked_for:
+            self.looked_for[path] = self.workspace.exists(path)
+        return self.looked_for[path]
+
     def real_name(self, path: str) -> str:
         """The name of the file that `path` leads to, where that is in the project."""
         root = self.workspace.root
@@ -132,7 +140,8 @@ class Repo:
     @cached_property
     def configs(self) -> list[ConfigFile]:
         """The project's client configs and its plugins' files, outermost first."""
-        paths = dict.fromkeys([*PROJECT_FILES, *self.listing.paths, *self.listing.aliases])
+        listed = [path for path in (*self.listing.paths, *self.listing.aliases) if path.endswith(CONFIG_FILE_NAMES)]
+        paths = dict.fromkeys([*PROJECT_FILES, *listed])
         return read_configs(filter(self.config_location, paths), self._project_source, self.workspace.exists)
 
     def _project_source(self, path: str) -> Source | None:

@@ -26,6 +26,8 @@ Reading = Literal["disk", "shared", "staged"]
 _WITH_UNTRACKED = ("--others", "--exclude-standard")
 #: How `git ls-files -v` marks them.
 _UNTRACKED = "? "
+#: The tag and the start of the mode of a regular file that git keeps an eye on.
+_ORDINARY = "H 100"
 
 # From `git ls-files --debug`: `mtime: 1798190685:277320473`, and some lines on, `size: 3`.
 _RECORDED_STATUS = lazy_pattern(
@@ -48,19 +50,29 @@ class Index:
         #: The untracked files will be asked for, so one command lists them with the others.
         self._expects_untracked = expects_untracked
 
-    @cached_property
-    def entries(self) -> dict[str, Entry]:
-        """By git's own spelling of each name."""
-        entries = {}
-        for row in self._rows:
-            details, _, name = row.partition("\t")
-            _tag, mode, blob, _stage = details.split(" ")
-            entries[name] = Entry(mode, blob)
-        return entries
+    @property
+    def names(self) -> Collection[str]:
+        """In git's own spelling."""
+        return self._details.keys()
+
+    def entry(self, name: str) -> Entry | None:
+        if name not in self._details:
+            return None
+        _tag, mode, blob, _stage = self._details[name].split(" ")
+        return Entry(mode, blob)
+
+    def with_mode(self, mode: str) -> list[str]:
+        return [name for name, details in self._unusual.items() if details.split(" ")[1] == mode]
 
     @cached_property
-    def _rows(self) -> list[str]:
-        return [row for row in self._all_rows if not row.startswith(_UNTRACKED)]
+    def _details(self) -> dict[str, str]:
+        """For each name, `H 100644 d735d34 0`. Few are ever taken apart."""
+        rows = [row.partition("\t") for row in self._all_rows if not row.startswith(_UNTRACKED)]
+        return {name: details for details, _, name in rows}
+
+    @cached_property
+    def _unusual(self) -> dict[str, str]:
+        return {name: details for name, details in self._details.items() if not details.startswith(_ORDINARY)}
 
     @cached_property
     def _all_rows(self) -> list[str]:
@@ -69,7 +81,7 @@ class Index:
     @cached_property
     def overlooked(self) -> set[str]:
         """The files whose state on disk git ignores: skip-worktree, which sparse checkouts set, or assume-unchanged."""
-        return {row.partition("\t")[2] for row in self._rows if row[0] in "Ssh"}
+        return {name for name, details in self._unusual.items() if details[0] in "Ssh"}
 
     def untracked(self) -> list[str]:
         if not self._expects_untracked:
@@ -130,9 +142,9 @@ class Overlay:
 
         unstaged = index.unstaged() if reading == "staged" else {}
         candidates = {
-            name: index.entries[name]
+            name: entry
             for name in sorted({*index.overlooked, *unstaged})
-            if index.entries[name].mode not in (SYMLINK, SUBMODULE)
+            if (entry := index.entry(name)) and entry.mode not in (SYMLINK, SUBMODULE)
         }
         if not candidates:
             return

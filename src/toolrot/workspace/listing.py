@@ -13,6 +13,7 @@ from toolrot.workspace.places import (
     add_folders_above,
     git_name,
     repo_path,
+    repo_paths,
 )
 
 
@@ -30,19 +31,17 @@ class Listing:
         self._folders: set[str] | None = None
 
     def add_repository(self, index: Index, *, untracked: bool, prefix: str = "") -> None:
-        modes: dict[str, str | None] = dict.fromkeys(index.untracked() if untracked else ())
-        modes |= {name: entry.mode for name, entry in index.entries.items()}
-        links = []
-        for name, mode in modes.items():
-            path = prefix + name
-            if mode == SUBMODULE:
-                self._add_submodule(path, untracked)
-            elif mode == SYMLINK or (mode is None and os.path.islink(self._root / path)):
-                links.append(path)
-            elif not path.endswith("/"):  # git lists a nested, unrelated repository as `name/`.
-                self._add_file(path)
-        for link in links:
-            self._add_link(link)
+        # git lists a nested, unrelated repository as `name/`.
+        others = [name for name in index.untracked() if not name.endswith("/")] if untracked else []
+        folder = os.path.join(self._root, prefix)
+        links = [name for name in others if os.path.islink(folder + name)] + index.with_mode(SYMLINK)
+        submodules = index.with_mode(SUBMODULE)
+        not_files = {*links, *submodules}
+        self._add_files([prefix + name for name in (*others, *index.names) if name not in not_files])
+        for name in submodules:
+            self._add_submodule(prefix + name, untracked)
+        for name in links:
+            self._add_link(prefix + name)
 
     def add_folder(self, prefix: str = "") -> None:
         for path in walk(self._root / prefix, self._pruned, self.skipped):
@@ -50,7 +49,7 @@ class Listing:
             if path.is_symlink():
                 self._add_link(name)
             else:
-                self._add_file(name)
+                self._add_files([name])
 
     def leave_out(self, unavailable: Sequence[RepoPath], matters: Callable[[str], bool]) -> None:
         """For files that neither the disk nor git can supply. One skip names those that matter."""
@@ -61,10 +60,11 @@ class Listing:
             reason = f"git has no readable copy here of {count} outside the sparse checkout, such as {missed[0]}"
             self.skipped.append(Skip("files", reason))
 
-    def _add_file(self, name: str) -> None:
-        self.paths[repo_path(name)] = None
+    def _add_files(self, names: list[str]) -> None:
+        self.paths |= dict.fromkeys(repo_paths(names))
         if self._folders is not None:
-            add_folders_above(name, self._folders)
+            for name in names:
+                add_folders_above(name, self._folders)
 
     def _add_submodule(self, path: str, untracked: bool) -> None:
         folder = self._root / path
@@ -91,7 +91,7 @@ class Listing:
             if inside:
                 self.aliases[repo_path(link)] = repo_path(name)
             if inside or first_visit:
-                self._add_file(name)
+                self._add_files([name])
         elif not inside:
             self._skip(link, "it links to a folder outside the repository")
         elif first_visit and name != "." and not self._has_files_in(name):

@@ -1,7 +1,7 @@
 """The three kinds of path that a report can name. No spelling belongs to two of them."""
 
 import re
-from typing import NewType, TypeGuard
+from typing import NewType, TypeGuard, cast
 
 #: A file in the project: `docs/a.md`. A name that would mislead has `./` in front: `./~/a.md`.
 RepoPath = NewType("RepoPath", str)
@@ -24,6 +24,13 @@ _MISLEADING_START = re.compile(
 def repo_path(name: str) -> RepoPath:
     """Every name that git or the disk gives for a file below the root goes through here."""
     return RepoPath(f"./{name}" if _MISLEADING_START.match(name) else name)
+
+
+def repo_paths(names: list[str]) -> list[RepoPath]:
+    """`repo_path` of each. It takes a fraction of the time where no name misleads."""
+    if any(map(_MISLEADING_START.match, names)):
+        return list(map(repo_path, names))
+    return cast("list[RepoPath]", names)
 
 
 def git_name(path: str) -> str:

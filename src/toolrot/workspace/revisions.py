@@ -37,5 +37,6 @@ def base_texts(
 
 def _is_unchanged(index: Index, path: str, blob: str) -> bool:
     name = git_name(path)
-    is_staged_as_it_was = name in index.entries and index.entries[name].blob == blob
+    entry = index.entry(name)
+    is_staged_as_it_was = entry is not None and entry.blob == blob
     return is_staged_as_it_was and (name in index.overlooked or index.is_untouched(name))

@@ -121,6 +121,7 @@ def _in_project(repo: Repo, edited: Sequence[EditedFile], *, may_leave_note: boo
     if any(_may_reach_other_files(repo, facts, change) for change in changes):
         everything = examine(repo, also=docs)[0].findings
         found += [finding for change in changes for finding in _made_stale(everything, facts, change)]
+    repo.parsed_files.save()
     accepted = fingerprints(repo) if found else set()
     return list({finding.fingerprint: finding for finding in found if finding.fingerprint not in accepted}.values())
 
