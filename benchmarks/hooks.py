@@ -14,7 +14,9 @@ from pathlib import Path
 import generate
 
 TOOLROT = str(Path(sys.executable).with_name("toolrot"))
-ROUNDS = 11
+ROUNDS = 21
+#: Unlike a paragraph or a list, this takes the Markdown parser.
+TABLE = f"| Step | How |\n|---|---|\n| 1 | {generate.STALE.strip()} |"
 
 
 def cpu_seconds(command: list[str], folder: Path, payload: dict | None = None, *, says: str = "") -> float:
@@ -67,6 +69,7 @@ def main(scratch: Path) -> None:
         "5,000 files: hook after a doc edit, with no cache": without_cache,
         "5,000 files: hook after a clean doc edit": lambda: edit(large, doc, "Be brief."),
         "5,000 files: hook after a stale doc edit": lambda: edit(large, doc, generate.STALE, says="acme-index"),
+        "5,000 files: hook after a stale doc edit in a table": lambda: edit(large, doc, TABLE, says="acme-index"),
         "5,000 files: hook after an edit that cannot matter": lambda: edit(large, "app.py", "limit = 3"),
         "5,000 files: hook at session start": lambda: cpu_seconds([TOOLROT, "hook"], large, start, says="acme-index"),
     }

@@ -244,6 +244,15 @@ def test_an_edit_that_cannot_matter_loads_next_to_nothing(repo):
     assert not {"typing", "argparse", "subprocess", "pathlib", "toolrot.model"} & (loaded - at_start_up)
 
 
+def test_a_stale_line_of_plain_prose_loads_no_parser_once_the_cache_is_warm(repo):
+    edit(repo.commit(RETIRED), "a.md", STALE)
+    code = "import sys; from toolrot.cli.main import main; main(['hook']); print(*sys.modules)"
+    payload = json.dumps(payload_of_edit(repo, "b.md", f"# Steps\n\n- {STALE}"))
+    output = repo.spawn(sys.executable, "-c", code, input=payload).stdout
+    assert "b.md:3" in output
+    assert not {"mistune", "ruamel.yaml", "rich", "toolrot.redact"} & set(output.split())
+
+
 def test_the_shortcut_is_not_taken_for_a_file_that_can_matter(repo):
     def is_skipped(name, text="x = 1\n"):
         return shortcut.cannot_matter(EditedFile(str(repo.write({name: text}).path(name))), str(repo.root))

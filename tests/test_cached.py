@@ -12,6 +12,8 @@ from toolrot.facts.scan import Scan
 from toolrot.session import remembered_scan
 from toolrot.session.cached import state_of
 from toolrot.session.check import examine
+from toolrot.session.gather import gather
+from toolrot.sources import config_history
 from toolrot.sources.repo import Repo
 from toolrot.workspace import cache, stamps
 from toolrot.workspace.root import Workspace
@@ -227,3 +229,43 @@ def test_a_change_to_a_word_list_reads_the_source_again(repo):
     assert checked(repo) == ["warning a.md"]
     repo.write({".toolrot.yaml": "language: {bundler_signs: ['# generated']}\n"})
     assert checked(repo) == []
+
+
+def test_docs_and_old_configs_are_not_read_again_for_an_old_removal(repo, monkeypatch):
+    repo.commit({".mcp.json": mcp(old_nav="n", notes="s"), "a.md": "Use the old-nav MCP server.\n", "b.md": "B.\n"})
+    repo.commit({".mcp.json": mcp(notes="s")})
+    expected = gather(Repo(Workspace(repo.root, repo.env), cached=True)).facts
+    read, real = set(), Workspace.read
+    monkeypatch.setattr(Workspace, "read", lambda self, file: read.add(str(file)) or real(self, file))
+    monkeypatch.delattr(config_history, "read_revisions")
+    facts = gather(Repo(Workspace(repo.root, repo.env), cached=True)).facts
+    assert (facts.evidence, facts.project) == (expected.evidence, expected.project)
+    assert "old-nav" in facts.removals.by_server and "a.md" not in read
+
+
+def test_what_was_read_from_a_doc_follows_its_text_and_the_word_lists(repo):
+    repo.commit({".mcp.json": mcp(old_nav="n", notes="s"), "nav.md": LINES[0], "setup.md": "Set old-nav aside.\n"})
+    repo.commit({".mcp.json": mcp(notes="s")})
+    assert checked(repo) == ["warning nav.md"]
+    write(repo, {"setup.md": "First install the old-nav MCP server.\n"})
+    assert checked(repo) == []
+    write(repo, {".toolrot.yaml": "language: {install: {remove: [install]}}\n"})
+    assert checked(repo) == ["warning nav.md"]
+    write(repo, {"nav.md": f"{LINES[0]}\n\n{LINES[2]}\n"})
+    assert "error nav.md" in checked(repo)
+
+
+def test_a_remembered_removal_follows_the_script_that_its_entry_ran(repo):
+    entry = {"command": "python", "args": ["tools/nav_mcp.py"]}
+    repo.commit({".mcp.json": mcp(old_nav=entry), "tools/nav_mcp.py": "", "a.md": "Start `tools/nav_mcp.py` first.\n"})
+    repo.write({".mcp.json": mcp()})
+    assert checked(repo) == []
+    repo.path("tools/nav_mcp.py").unlink()
+    assert checked(repo) == ["warning a.md"]
+
+
+def test_a_file_that_is_gone_has_a_stamp_and_leaves_the_others_theirs(repo):
+    workspace = Workspace(repo.commit({"a.md": "A.\n", "c.md": "C.\n"}).root, repo.env)
+    found = stamps.stamps(workspace, ["0.md", "a.md", "b.md", "c.md", "d.md"])
+    assert [found[name] for name in ("a.md", "c.md")] == [stamps.stamp_of(repo.path(f"{n}.md").stat()) for n in "ac"]
+    assert found["0.md"] == found["b.md"] == found["d.md"] != found["a.md"]

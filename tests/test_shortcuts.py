@@ -1,14 +1,21 @@
 """Each shortcut that is there for speed gives what the long way gives."""
 
+import inspect
 import random
+import re
 
 import pytest
 
+from toolrot.config.load import load_settings
 from toolrot.facts.needles import NeedleFinder, exact_needle, needle, qualified_needle
 from toolrot.facts.scan import Scan
 from toolrot.facts.targets import name_matches, name_pattern
 from toolrot.syntax import markdown
 from toolrot.syntax.sections import only_sections_with
+from toolrot.text import history
+from toolrot.text.doc import Doc
+from toolrot.text.hit import Hit
+from toolrot.workspace.root import Workspace
 
 # A quote ends in a blank line, since mistune puts a heading that follows at once in the wrong place.
 MARKDOWN_LINES = [
@@ -36,8 +43,57 @@ def test_leaving_sections_out_changes_no_place(monkeypatch, rounds=600):
     texts = ["\n".join(generator.choices(MARKDOWN_LINES, k=14)) + "\n\nThe `last` word.\n" for _ in range(rounds)]
     short = [markdown.places(text, [text.index("last")]) for text in texts]
     monkeypatch.setattr(markdown, "only_sections_with", lambda text, _: text)
+    monkeypatch.setattr(markdown, "_in_plain_prose", lambda _: {})
     for text, found in zip(texts, short, strict=True):
         assert found == markdown.places(text, [text.index("last")]), text
+
+
+LINE_STARTS = [*[""] * 8, "- ", "* ", "1. ", "2. ", "  - ", "   1. ", "  ", "    ", "# ", "## ", "> ", "\t", "- - "]
+WORDS = [
+    *["name", "a `name`", "`a name`", "text", "`code`", "**bold", "bold**", "*a*", "_a_", "é", "名前", "a & b"] * 4,
+    *["`", "``name``", "`a``b`", "\\`", "[name](url)", "<b>", "~~", "|", "#", "!", "www.a.b"],
+    *["\u00a0", "\u2028", "\f", "  "],
+]
+WHOLE_LINES = ["", "", "", "```", "```\nname\n```", "```Sh\n# name\n\n  a\n```", "---", "--- | ---", "===", "-"]
+
+
+def test_plain_prose_is_read_as_the_parser_reads_it(monkeypatch, rounds=4000):
+    dice = random.Random(11)
+
+    def line():
+        words = dice.choice(["", " ", " "]).join(dice.choices(WORDS, k=dice.randint(1, 3)))
+        return dice.choice(WHOLE_LINES) if dice.random() < 0.3 else dice.choice(LINE_STARTS) + words
+
+    texts = ["\n".join(line() for _ in range(dice.randint(1, 6))) for _ in range(rounds)]
+    marks = {text: [match.start() for match in re.finditer("name", text)] for text in texts}
+    with monkeypatch.context() as without_parser:
+        without_parser.setattr(markdown, "_parsed", lambda _: {})
+        short = {text: found for text in marks if (found := markdown.places(text, marks[text]))}
+    monkeypatch.setattr(markdown, "_in_plain_prose", lambda _: {})
+    assert len(short) > rounds / 40
+    for text, found in short.items():
+        assert found == markdown.places(text, marks[text]), text
+
+
+def test_no_sentence_says_that_a_name_is_gone_without_a_cue(folder, monkeypatch, rounds=3000):
+    settings, dice = load_settings(Workspace(folder.root, folder.env)), random.Random(5)
+    language = settings.language
+    # In the order of the patterns, so that lists that lie close together make sentences.
+    lists = re.findall(r"<<(\w+)>>", inspect.getsource(history))
+
+    def phrase():
+        start = dice.randrange(len(lists))
+        chosen = [name for name in lists[start : start + dice.randint(0, 4)] if dice.random() < 0.8]
+        return " ".join(dice.choice(language.words(name)).replace("*", "x").replace("...", "x") for name in chosen)
+
+    def verdict(before, after):
+        return history.is_history(Hit(Doc("a.txt", f"{before}x_y{after}", settings), len(before), len(before) + 3))
+
+    sentences = [(f"{phrase()} ".lstrip(), f"{dice.choice(['', ';', ' ('])} {phrase()}") for _ in range(rounds)]
+    short = [verdict(*sentence) for sentence in sentences]
+    monkeypatch.setattr(language, "may_hold", lambda *_: True)
+    assert sum(short) > rounds / 20
+    assert [sentence for sentence, said in zip(sentences, short, strict=True) if verdict(*sentence) != said] == []
 
 
 def test_only_headings_are_kept_of_other_sections():

@@ -11,13 +11,18 @@ language:
   # "`x` is deleted after use" describes a routine.
   routine_condition: [after, for, when, if]
   # "`x` is no longer available"
+  no_longer: [no longer]
   existing: [exist, exists, available, supported, used, in use, offered, provided, installed, configured, registered,
              enabled, needed, valid, present, maintained, shipped, part of]
   working: [work, works]
   does_not_exist: [does not exist, do not exist, doesn't exist, don't exist]
   any_more: [any more, anymore]
   has_ended: [used to be, used to exist, used to live, used to provide, became, went away]
+  # "`x` is now called `y`"
+  now: [now]
   called: [called, named]
+  # "`y` (was `x`)"
+  before_former_name: ["(was"]
   there_is_no: [there is no, there's no]
   # "`x` (removed in v2)"
   after_gone_label: [in, "on", by, to, since, as of, from v]

@@ -48,7 +48,7 @@ PROJECT_FILES = {name: client for client in CLIENTS for name in client.project_f
 #: Names of home files that say nothing about their client.
 _TOO_COMMON = ("mcp.json", "config.json", "mcp/mcp.json", "settings/mcp.json", "config/mcp_config.json")
 #: Without their folders.
-CONFIG_FILE_NAMES = tuple(sorted({name.rpartition("/")[2] for name in PROJECT_FILES}))
+CONFIG_FILE_NAMES = frozenset(name.rpartition("/")[2] for name in PROJECT_FILES)
 
 
 def project_file(path: str) -> tuple[Client, str] | None:

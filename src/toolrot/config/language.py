@@ -28,6 +28,7 @@ class Language:
         self._built_in, self._own, self._parse = built_in, own, parse
         self._trees: dict[str, Tree] = {}
         self._words: dict[str, tuple[str, ...]] = {}
+        self._literals: dict[tuple[str, ...], set[str]] = {}
         self._patterns: dict[str, re.Pattern[str]] = {}
 
     @property
@@ -41,6 +42,13 @@ class Language:
                 raise KeyError(name)
             self._words[name] = combined(tree.get("language", name) for tree in (*built_in, *self._own))
         return self._words[name]
+
+    def may_hold(self, text: str, lists: tuple[str, ...]) -> bool:
+        """False if `text` has no word of `lists`, in any letter case. It compiles nothing."""
+        if lists not in self._literals:
+            words = (word.casefold().replace(" ... ", "*") for name in lists for word in self.words(name))
+            self._literals[lists] = {max(word.split("*"), key=len) for word in words}
+        return any(map(text.casefold().__contains__, self._literals[lists]))
 
     def __getitem__(self, pattern: str) -> re.Pattern[str]:
         """`pattern`, compiled with its lists filled in."""

@@ -2,7 +2,7 @@
 
 import fnmatch
 import re
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import cache
 from typing import Literal
 
@@ -111,14 +111,9 @@ class Paths:
     def may_be_log(self, path: str) -> bool:
         return self._is_named("log_files", path.rpartition("/")[2])
 
-    def _may_list_servers(self, path: str) -> bool:
+    def may_list_servers(self, path: str) -> bool:
         folder, _, name = path.rpartition("/")
         return self._is_named("server_lists", name) and self.holds_project_config(folder) and not self.excluded(path)
-
-    def server_lists_among(self, paths: Iterable[str]) -> list[str]:
-        """Those that are named like a list of servers. One search rules nearly all of them out."""
-        words = re.compile("|".join(re.escape(literal) for literal, _ in self._name_globs("server_lists")))
-        return [path for path in paths if words.search(path.lower()) and self._may_list_servers(path)]
 
     def is_illustration(self, path: str) -> bool:
         return not self.lists["illustrations"].isdisjoint(path.lower().split("/")[:-1])

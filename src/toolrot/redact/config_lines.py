@@ -1,18 +1,18 @@
 """A line of a JSON, TOML or YAML config, with its keys and its shape but none of its values."""
 
 from toolrot.redact.fields import HIDDEN, key
-from toolrot.redact.words import Pattern
+from toolrot.redact.words import verbose
 
 # `"env": {`, `  - url: x`, `[mcp_servers.a.http_headers]`
-_SETTINGS_KEY = Pattern(r"""(?im)
+_SETTINGS_KEY = verbose(r"""(?im)
     (?: ^[ \t-]* | ["'{,.\[] \s* )
     (?: env | environment | \w*headers | args | \w*url | command | oauth )
     \\? ["']? \s* [:=.\]]
 """)
 # `[mcp_servers."my.server".env]`
-_TABLE_HEADER = Pattern(r"""\s* \[\[? [\w-]+ (?: \. (?: [\w-]+ | "[^"]*" ) )+ \]\]? \s*""")
+_TABLE_HEADER = verbose(r"""\s* \[\[? [\w-]+ (?: \. (?: [\w-]+ | "[^"]*" ) )+ \]\]? \s*""")
 # The next piece of a line. In `"a": [1]` they are the key `"a":`, signs, the bare value `1`, and a sign.
-_PIECE = Pattern(r"""
+_PIECE = verbose(r"""
       (?P<signs> [\s{}\[\],]+ | -[ ] )
     | (?P<quote>["']) (?P<quoted_key> [^"'\\]* ) (?P=quote) (?P<separator> \s*[:=] )
     | (?P<bare_key> [\w.-]+ ) (?: :(?=\s|$) | \s*=(?=\s*[^\s=]) )
@@ -24,15 +24,15 @@ _PIECE = Pattern(r"""
 
 def holds_settings(text: str) -> bool:
     """Whether `text` has a key whose value is, or holds, an environment, headers, arguments or a URL."""
-    return _SETTINGS_KEY.is_in(text)
+    return bool(_SETTINGS_KEY.search(text))
 
 
 def config_line(text: str) -> str:
     """`"env": {"MODE": "fast"}` becomes `"env": {"MODE": "****"}`. Columns stay as they are."""
-    if _TABLE_HEADER.is_all_of(text) and key(_without_signs(text)) != HIDDEN:
+    if _TABLE_HEADER.fullmatch(text) and key(_without_signs(text)) != HIDDEN:
         return text
     shown, position = [], 0
-    while piece := _PIECE.compiled.match(text, position):
+    while piece := _PIECE.match(text, position):
         position = piece.end()
         name = piece["quoted_key"] or piece["bare_key"]
         if name and key(name) == HIDDEN:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from toolrot.redact.words import KNOWN_TOKEN, Pattern, is_plain, is_random, is_variable
+from toolrot.redact.words import KNOWN_TOKEN, is_plain, is_random, is_variable, verbose
 
 # `"two words"`, `` `x` `` or `x`. Of the groups `quoted` and `value`, one matches.
 _VALUE = r"""
@@ -29,87 +29,87 @@ _LOOSE_LABEL = (
 _AUTH_SCHEME = r"""(?P<scheme> ["'`]? (?i: bearer | basic | token | digest | bot | apikey ) [ ]+ )?+"""
 
 # `api_key = "x"`, `{"token":"x"}`, `**Password:** x`, `| Secret | x |`, `the password is x`
-_LABELLED = Pattern(rf"""
+_LABELLED = verbose(rf"""
     (?: (?P<sure>{_SURE_LABEL}) | (?P<loose>{_LOOSE_LABEL}) )
     (?: \\?["'`*\]] ){{0,3}} [ \t]{{0,40}}
     (?: (?P<equals> :?=>? ) | (?P<colon> :(?!-) | ： ) | \| | (?<=[ ]) is[ ] )
     (?: \*\*(?=\s) )? [ \t]{{0,40}} {_AUTH_SCHEME} (?= {_VALUE} )
 """)
 # `ENV API_TOKEN x`, `<password>x</password>`, `key="ApiKey" value="x"`
-_AFTER_LABEL = Pattern(rf"""
+_AFTER_LABEL = verbose(rf"""
     {_SURE_LABEL} (?: > (?P<inner> [^<\s]{{1,500}} ) </ | (?: [ ]+ | "[ ]value= ) {_VALUE} )
 """)
 # `--api-key x`
-_SECRET_OPTION = Pattern(rf"""
+_SECRET_OPTION = verbose(rf"""
     (?<![\w-]) -- [\w-]{{0,30}} (?i: key | token | secret | pass(?:word|wd|phrase)? | pwd | pat ) [ ]+ (?!-) {_VALUE}
 """)
 # `-e MODE=x`, `--header "X-Team: x"`
-_SETTING_OPTION = Pattern(rf"""
+_SETTING_OPTION = verbose(rf"""
     (?<![\w-]) (?: -e | --env | -H | --header ) [ =]
     (?: ["'] [\w-]+ (?: = | :[ ]?+ ) {_AUTH_SCHEME} (?P<inner> [^"'`]+ )
       | [\w-]+ (?: = | :[ ]? ) {_VALUE}
     )
 """)
 # `curl -u admin:x`
-_USER_OPTION = Pattern(r"""
+_USER_OPTION = verbose(r"""
     (?<![\w-]) (?: -u | --user | --proxy-user | --auth ) [ =]? ["']? [^\s:"'`]{0,100} : (?!//)
     (?P<value> [^\s"'`]{1,2000} )
 """)
 # `mysql -u root -px`, `sshpass -p x`, `docker login -p x`
-_PASSWORD_OPTION = Pattern(rf"""
+_PASSWORD_OPTION = verbose(rf"""
     (?: \b (?: mysql\w* | mariadb ) \b .{{0,100}}? [ ]-p
       | \b (?: sshpass | login | mongosh ) \b .{{0,100}}? [ ]-p[ ]?
       | \b redis-cli \b .{{0,100}}? [ ]-a[ ]
     ) {_VALUE}
 """)
 # `DATABASE=x`, `$env:T = "x"`
-_ASSIGNED = Pattern(rf"""
+_ASSIGNED = verbose(rf"""
     (?: (?<![\w-]) [A-Z][A-Z0-9_]*+ = | \$env:\w+ [ ]*=[ ]* ) (?= {_VALUE} )
 """)
 # `${TOKEN:-x}`
-_FALLBACK = Pattern(r"\$\{ \w+ :?[-=] (?P<value> [^}\s]{1,500} )")
+_FALLBACK = verbose(r"\$\{ \w+ :?[-=] (?P<value> [^}\s]{1,500} )")
 # `Bearer x`
-_AFTER_SCHEME = Pattern(rf"\b (?: [Bb]earer | Basic ) [ ]+ {_VALUE}")
+_AFTER_SCHEME = verbose(rf"\b (?: [Bb]earer | Basic ) [ ]+ {_VALUE}")
 # `://user:x@`
-_URL_USER = Pattern(r"""
+_URL_USER = verbose(r"""
     :// (?: (?P<value> [^\s/"'`]{1,500} ) | (?P<inner> [\w.-]{0,100} : (?!\d+/) [^\s@"'`]{1,200} ) ) @
 """)
 # `?sig=x`, `&code=x`
-_QUERY_SECRET = Pattern(r"""
+_QUERY_SECRET = verbose(r"""
     [?&] (?i: k | sig | code | jwt | [\w-]{0,30} (?: signature | session ) ) = (?P<value> [^\s&"'`)>]+ )
 """)
 # `?id=` and 32 hexadecimal digits
-_QUERY_VALUE = Pattern(r"[?&] [\w-]{1,40} = (?P<value> [A-Za-z0-9_%+=-]{16,} )")
+_QUERY_VALUE = verbose(r"[?&] [\w-]{1,40} = (?P<value> [A-Za-z0-9_%+=-]{16,} )")
 # `hooks.slack.com/services/T0/B0/x`
-_WEBHOOK = Pattern(r"""
+_WEBHOOK = verbose(r"""
     (?: hooks\.slack\.com/\w+/ | discord(?:app)?\.com/api/webhooks/ | webhook\.office\.com/\w+/
       | hooks\.zapier\.com/hooks/ | api\.telegram\.org/bot | hook\.[\w.]{0,20}make\.com/
     )
     (?P<value> [^\s"'`)>]+ )
 """)
 # `-----BEGIN PRIVATE KEY-----\nMIIE`, as a JSON string holds it
-_PRIVATE_KEY = Pattern(r"""PRIVATE[ ]KEY----- (?P<value> [^"'`-]+ )""")
+_PRIVATE_KEY = verbose(r"""PRIVATE[ ]KEY----- (?P<value> [^"'`-]+ )""")
 # `3f9a1c0e7b5d42a8b6c1d0e9f8a7b6c5`, but not the 40 or 64 digits of a commit or a digest, nor a part of a path
-_HEXADECIMAL = Pattern(r"""
+_HEXADECIMAL = verbose(r"""
     (?<![\w/-]) (?! [0-9a-f]{40}\b | [0-9a-f]{64}\b | \d+\b ) (?P<value> [0-9a-f]{24,} ) \b
 """)
 # `Zq7FAKE9tok3nXw41`
-_LONG_RUN = Pattern(r"(?P<value> [A-Za-z0-9+_-]{16,} )")
+_LONG_RUN = verbose(r"(?P<value> [A-Za-z0-9+_-]{16,} )")
 
 # `$TOKEN`, `${{ secrets.X }}`, `<your key>`, `YOUR_API_KEY`, `os.environ[`, `...`: it stands for a secret and is none.
-_PLACEHOLDER = Pattern(r"""
+_PLACEHOLDER = verbose(r"""
       \$ (?: [A-Z_][A-Z0-9_]* | [a-z_]+ | env:\w+ | \{ [\w:]+ \} | \{\{ [\w. ]* \}* | \(.* )
     | < [\w -]+ >? | \{\{? [\w:. ]* \}* | %\w+% | \[ [A-Za-z_ -]+ \]
     | (?i: your [-_] [\w-]+ ) | (?: process\.env | os\.environ | os\.getenv ) [\w.(\[]*
     | mcp__[\w*-]+ | [\W_]* | true | false | null
 """)
 # `hunter2`, `p@ss-2024`
-_WEAK_PASSWORD = Pattern(r"(?= .* (?: [A-Za-z]\d | \d[A-Za-z] | \w[@!#$%^&]\w ) ) [^\s/.]{6,}")
+_WEAK_PASSWORD = verbose(r"(?= .* (?: [A-Za-z]\d | \d[A-Za-z] | \w[@!#$%^&]\w ) ) [^\s/.]{6,}")
 #: A longer value is hidden without a closer look, which keeps the time linear.
 _LONGEST_WORD = 200
 _CLOSING_SIGNS = ".,;:!?)]|"
 # What follows "Password:" in a sentence.
-_PROSE_WORDS = Pattern(r"""(?i)
+_PROSE_WORDS = verbose(r"""(?i)
     a | an | the | your | my | this | that | it | if | in | is | no | not | none | never | only | see | set | use | ask
     | get | read | from | same | required | optional | string | str | stored | needed | token | auth | authentication
 """)
@@ -126,14 +126,14 @@ def line(text: str) -> str:
 def _secret_spans(text: str) -> Iterator[tuple[int, int]]:
     for pattern, is_secret in _RULES:
         covered = 0
-        for match in pattern.compiled.finditer(text):
+        for match in pattern.finditer(text):
             groups = match.groupdict()
             group = next(name for name in ("quoted", "inner", "value") if groups.get(name) is not None)
             if match.end(group) <= covered:
                 continue
             value = match[group]
             core = value.rstrip(_CLOSING_SIGNS)
-            is_placeholder = (_PLACEHOLDER.is_all_of(value) or _PLACEHOLDER.is_all_of(core)) and is_plain(core)
+            is_placeholder = (_PLACEHOLDER.fullmatch(value) or _PLACEHOLDER.fullmatch(core)) and is_plain(core)
             if not is_placeholder and (len(value) > _LONGEST_WORD or is_secret(match, core)):
                 covered = match.end(group)
                 yield match.span(group)
@@ -147,11 +147,11 @@ def _is_no_word(_match: re.Match[str], value: str) -> bool:
     """Whether `value` is more than words or a number. `hunter2` is, and `docs/setup.md` is not."""
     if value.isdigit():
         return len(value) > 10
-    return not is_plain(value) or _WEAK_PASSWORD.is_all_of(value)
+    return not is_plain(value) or bool(_WEAK_PASSWORD.fullmatch(value))
 
 
 def _is_no_prose(_match: re.Match[str], value: str) -> bool:
-    return not _PROSE_WORDS.is_all_of(value)
+    return not _PROSE_WORDS.fullmatch(value)
 
 
 def _is_labelled_secret(match: re.Match[str], value: str) -> bool:
@@ -180,7 +180,7 @@ def _is_no_login(_match: re.Match[str], value: str) -> bool:
 
 
 #: Each pattern finds a value, and its function says whether that value is a secret.
-_RULES: tuple[tuple[Pattern, Callable[[re.Match[str], str], bool]], ...] = (
+_RULES: tuple[tuple[re.Pattern[str], Callable[[re.Match[str], str], bool]], ...] = (
     (KNOWN_TOKEN, _always),
     (_WEBHOOK, _always),
     (_PRIVATE_KEY, _always),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from toolrot.redact.words import Pattern, is_plain, is_variable
+from toolrot.redact.words import is_plain, is_variable, verbose
 
 HIDDEN = "***"
 
@@ -18,101 +18,101 @@ _OPTIONS_THAT_TAKE_A_NAME = (
 )
 
 # `--api-key`
-_SECRET_OPTION = Pattern(r"(?i) - [^=]* (?: key|token|secret|pass|pwd|auth|credential|cookie|bearer|dsn ) [^=]*")
+_SECRET_OPTION = verbose(r"(?i) - [^=]* (?: key|token|secret|pass|pwd|auth|credential|cookie|bearer|dsn ) [^=]*")
 # `--log-level=debug`, `--userDataDir`, `-p`
-_OPTION = Pattern(r"""(?s)
+_OPTION = verbose(r"""(?s)
     (?P<name> --[a-z][A-Za-z0-9-]* | -[a-zA-Z] )
     (?: = (?P<value>.*) )?
 """)
 # `DEBUG=1`
-_ASSIGNMENT = Pattern(r"(?s) (?P<name>[A-Z][A-Z0-9_]*) = [^=].*")
+_ASSIGNMENT = verbose(r"(?s) (?P<name>[A-Z][A-Z0-9_]*) = [^=].*")
 # `start-mcp-server`, `mcp-remote`, `${HOME}`, `..`
-_HARMLESS_WORD = Pattern(rf"""
+_HARMLESS_WORD = verbose(rf"""
       (?:{_TRADE_WORDS}) (?: -(?:{_TRADE_WORDS}) )*
     | mcp (?: -[a-z]+ )+
     | \$\{{ [\w:-]+ \}}
     | \.\.?
 """)
 # `repos,issues`, `./packages/app`, `serena==1.2`
-_NAME = Pattern(r"[\w.,/~-]+ (?: [@=]=? [\d.]+ )?")
+_NAME = verbose(r"[\w.,/~-]+ (?: [@=]=? [\d.]+ )?")
 # `${workspaceFolder}/dist/index.js`, `C:\tools\server.exe`
-_SCRIPT = Pattern(r"""
+_SCRIPT = verbose(r"""
     (?: [A-Za-z]: )? (?: [\w.~/\\-] | \$\{[\w:]+\} )+
     \. (?: py | [cm]?[jt]s | sh | jar | exe | toml | json | ya?ml )
 """)
 # `~/projects/app`
-_FOLDER = Pattern(r"(?: ~ | \.\.? | \$\{\w+\} )? (?: /[A-Za-z][a-z._-]* )+ /?")
+_FOLDER = verbose(r"(?: ~ | \.\.? | \$\{\w+\} )? (?: /[A-Za-z][a-z._-]* )+ /?")
 # `@scope/name@1.2`, `name[extra]>=1`, `ghcr.io/owner/image:v1`, `image@sha256:` and a digest
-_PACKAGE = Pattern(r"""
+_PACKAGE = verbose(r"""
     (?P<name> @?[\w./-]+ (?: \[[\w,-]*\] )? )
     (?: (?P<sign> @ | [=~<>]=? | : ) (?P<version>.+) )?
 """)
 # `^1.2.0`, `2025.4.25`, `0.1.0b2`, `1.0,<2`
-_VERSION = Pattern(r"[v^~<>=]* \d{1,8} (?: [.,<>=*]+ \d{0,8} ){0,6} (?: (?:a|b|rc) \d{1,3} )? | sha256:[0-9a-f]{64}")
+_VERSION = verbose(r"[v^~<>=]* \d{1,8} (?: [.,<>=*]+ \d{0,8} ){0,6} (?: (?:a|b|rc) \d{1,3} )? | sha256:[0-9a-f]{64}")
 # `/usr/bin/node`, `C:\Program`
-_PROGRAM = Pattern(r"(?: [A-Za-z]: )? (?: [\w.~/\\@+()-] | \$\{[\w:]+\} )*")
+_PROGRAM = verbose(r"(?: [A-Za-z]: )? (?: [\w.~/\\@+()-] | \$\{[\w:]+\} )*")
 # `X-Team-Id`, `API_KEY`
-_KEY = Pattern(r"[\w.@/$ -]*")
+_KEY = verbose(r"[\w.@/$ -]*")
 # `AUTH0_OAUTH2CLIENT_ID`
-_CAPITALS = Pattern(r"[A-Z][A-Z0-9]{0,13} (?: _+ [A-Z0-9]{1,14} )+")
+_CAPITALS = verbose(r"[A-Z][A-Z0-9]{0,13} (?: _+ [A-Z0-9]{1,14} )+")
 
 # `postgres://`, `git+https://`, `jdbc:mysql://`
-_SCHEME = Pattern(r"(?: jdbc: )? [a-z][a-z0-9+]* ://")
+_SCHEME = verbose(r"(?: jdbc: )? [a-z][a-z0-9+]* ://")
 # `db.example.com:5432/app?ssl=1`, after the scheme and any `user:password@`
-_ADDRESS = Pattern(r"""(?s)
+_ADDRESS = verbose(r"""(?s)
     (?P<host> \[ [0-9a-fA-F:.]{2,45} \] | (?: [A-Za-z0-9_.-] | \$\{\w+\} )* )
     (?P<port> : (?: \d{1,5} | \$\{\w+\} ) )?
     (?P<path> /[^?\#;&]* )?
     (?: (?P<mark>[?\#;&]) .* )?
 """)
 # `mcp`, `v1`, `${TEAM}`
-_PATH_SEGMENT = Pattern(rf"{_TRADE_WORDS} | \$\{{\w+\}} | ")
+_PATH_SEGMENT = verbose(rf"{_TRADE_WORDS} | \$\{{\w+\}} | ")
 # `${BASE_URL}/mcp`
-_VARIABLE_URL = Pattern(r"\$\{\w+\} (?: /mcp )?")
+_VARIABLE_URL = verbose(r"\$\{\w+\} (?: /mcp )?")
 
 
 def arguments(words: Sequence[str], package: str | None = None) -> list[str]:
     """`words` with everything that could be a credential hidden. `package` is the one that names what is run."""
     shown = []
     for previous, word in zip(["", *words], words, strict=False):
-        is_package = word == package and "://" not in word and not _SECRET_OPTION.is_all_of(previous)
+        is_package = word == package and "://" not in word and not _SECRET_OPTION.fullmatch(previous)
         shown.append(_package(word) if is_package else _argument(word, previous))
     return shown
 
 
 def _argument(word: str, previous: str) -> str:
-    if _SECRET_OPTION.is_all_of(previous):
+    if _SECRET_OPTION.fullmatch(previous):
         return HIDDEN
-    if _SCHEME.compiled.match(word):
+    if _SCHEME.match(word):
         return url(word)
-    if (option := _OPTION.compiled.fullmatch(word)) and is_plain(option["name"]):
+    if (option := _OPTION.fullmatch(word)) and is_plain(option["name"]):
         if option["value"] is None:
             return word
         # An option inside the value is not taken apart again.
         value = HIDDEN if option["value"].startswith("-") else _argument(option["value"], option["name"])
         return f"{option['name']}={value}"
-    if (assignment := _ASSIGNMENT.compiled.fullmatch(word)) and is_variable(assignment["name"]):
+    if (assignment := _ASSIGNMENT.fullmatch(word)) and is_variable(assignment["name"]):
         return f"{assignment['name']}={HIDDEN}"
     return word if _is_harmless(word, previous) and is_plain(word) else HIDDEN
 
 
 def _is_harmless(word: str, previous: str) -> bool:
-    if _HARMLESS_WORD.is_all_of(word) or _SCRIPT.is_all_of(word):
+    if _HARMLESS_WORD.fullmatch(word) or _SCRIPT.fullmatch(word):
         return True
     if previous in _OPTIONS_THAT_TAKE_A_NAME:
-        return _NAME.is_all_of(word)
+        return bool(_NAME.fullmatch(word))
     if previous in ("-e", "--env"):
         return word.isupper() and "_" in word and is_variable(word)
     is_a_value = previous.startswith("-") and previous not in (*_SWITCHES, "--config") and "=" not in previous
-    return not is_a_value and _FOLDER.is_all_of(word)
+    return not is_a_value and bool(_FOLDER.fullmatch(word))
 
 
 def _package(spec: str) -> str:
-    match = _PACKAGE.compiled.fullmatch(spec)
+    match = _PACKAGE.fullmatch(spec)
     if not match or not is_plain(match["name"]):
         return HIDDEN
     version = match["version"]
-    if version is None or _VERSION.is_all_of(version) or (_NAME.is_all_of(version) and is_plain(version)):
+    if version is None or _VERSION.fullmatch(version) or (_NAME.fullmatch(version) and is_plain(version)):
         return spec
     return match["name"] + match["sign"] + HIDDEN
 
@@ -124,7 +124,7 @@ def command(text: str) -> str:
 
 
 def _program(word: str) -> str:
-    if not _PROGRAM.is_all_of(word):
+    if not _PROGRAM.fullmatch(word):
         return _argument(word, "")
     if is_plain(word):
         return word
@@ -135,7 +135,7 @@ def _program(word: str) -> str:
 
 def key(name: str) -> str:
     """The name of a variable, a header or a field. People paste whole `NAME=value` lines and tokens there."""
-    is_name = _KEY.is_all_of(name) and (is_plain(name) or _CAPITALS.is_all_of(name))
+    is_name = _KEY.fullmatch(name) and (is_plain(name) or _CAPITALS.fullmatch(name))
     return name if is_name and not name.lower().startswith("bearer ") else HIDDEN
 
 
@@ -149,12 +149,12 @@ def without(text: str, secrets: Iterable[str]) -> str:
 
 def url(text: str) -> str:
     """The scheme, host and port, and those path segments that are plain words of the trade."""
-    match = _SCHEME.compiled.match(text)
+    match = _SCHEME.match(text)
     if not match or not is_plain(match[0]):
-        return text if _VARIABLE_URL.is_all_of(text) and is_plain(text) else HIDDEN
+        return text if _VARIABLE_URL.fullmatch(text) and is_plain(text) else HIDDEN
     scheme = match[0]
     user, at, rest = text.removeprefix(scheme).rpartition("@")
-    address = _ADDRESS.compiled.fullmatch(rest)
+    address = _ADDRESS.fullmatch(rest)
     # After one of these signs, an `@` may be part of a password or of a token, so no part is surely the host.
     if not address or any(sign in user for sign in "/?#;&="):
         return scheme + HIDDEN
@@ -165,7 +165,7 @@ def url(text: str) -> str:
         f"{HIDDEN}@" if at else "",
         _host(address["host"], is_surely_host),
         address["port"] if address["port"] and is_plain(address["port"]) else "",
-        "/".join(part if _PATH_SEGMENT.is_all_of(part) and is_plain(part) else HIDDEN for part in segments),
+        "/".join(part if _PATH_SEGMENT.fullmatch(part) and is_plain(part) else HIDDEN for part in segments),
         address["mark"] + HIDDEN if address["mark"] else "",
     ]
     return "".join(parts)

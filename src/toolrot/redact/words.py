@@ -1,28 +1,17 @@
 """Tells the words that people write from the strings that machines generate."""
 
 import re
-from functools import cached_property
+
+from toolrot.patterns import lazy_pattern
 
 
-class Pattern:
-    """A verbose regular expression that is compiled at first use, since a clean run needs none of these."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-
-    @cached_property
-    def compiled(self) -> re.Pattern[str]:
-        return re.compile(self.text, re.VERBOSE)
-
-    def is_all_of(self, text: str) -> bool:
-        return self.compiled.fullmatch(text) is not None
-
-    def is_in(self, text: str) -> bool:
-        return self.compiled.search(text) is not None
+def verbose(text: str) -> re.Pattern[str]:
+    """It is compiled at first use, since a clean run needs none of these."""
+    return lazy_pattern(text, re.VERBOSE)
 
 
 # `ghp_` and 36 more characters. The prefix is harmless, and tells the reader what was hidden.
-KNOWN_TOKEN = Pattern(r"""
+KNOWN_TOKEN = verbose(r"""
     (?<![A-Za-z0-9_-])
     (?: gh[pousr]_ | github_pat_ | gl(?:pat|ptt|rt|dt)- | glsa_ | glc_      # GitHub, GitLab, Grafana
       | sk-(?:ant-|proj-|or-)? | [sr]k_(?:live|test)_ | whsec_              # Anthropic, OpenAI, Stripe
@@ -38,9 +27,9 @@ KNOWN_TOKEN = Pattern(r"""
 """)
 
 # The runs of letters and digits in a name: `context7` and `mcp` in `context7-mcp`.
-_RUN = Pattern(r"[^\W_]+")
+_RUN = verbose(r"[^\W_]+")
 # `8080`, `context7`, `k8s`, `21st`, `S3`, `XcodeBuildMCP`, `workspaceFolder`, `iOS`
-_WRITTEN_WORD = Pattern(r"""
+_WRITTEN_WORD = verbose(r"""
       \d{1,5}
     | \d{0,2} [A-Z]?[a-z]{1,20} (?: \d{1,4} | \d{1,2}[a-z]{1,12} )?
     | \d{0,2} [A-Z]{1,20} (?: \d{1,4} | \d{1,2}[A-Z] )? s?
@@ -49,30 +38,30 @@ _WRITTEN_WORD = Pattern(r"""
     | [^\W\d_a-zA-Z]+ | [A-Za-zÀ-ɏ][a-zÀ-ɏ]{1,19}  # other alphabets
 """)
 # `xkqzrtwp`
-_UNPRONOUNCEABLE = Pattern(r"(?i) [b-df-hj-np-tv-xz]{8}")
+_UNPRONOUNCEABLE = verbose(r"(?i) [b-df-hj-np-tv-xz]{8}")
 # `GITHUB_TOKEN`, `api_key`
-_VARIABLE = Pattern(r"[A-Z][A-Z0-9_]* | [a-z][a-z0-9_]*")
+_VARIABLE = verbose(r"[A-Z][A-Z0-9_]* | [a-z][a-z0-9_]*")
 # `Zq`, `7`, `FAKE`, `9` and `tok` in `Zq7FAKE9tok`
-_STRETCH = Pattern(r"[A-Z]?[a-z]+ | [A-Z]+ | \d+")
+_STRETCH = verbose(r"[A-Z]?[a-z]+ | [A-Z]+ | \d+")
 
 
 def is_plain(text: str) -> bool:
     """Whether `text` is made of words and small numbers. A weak password is too, so its place must be safe as well."""
-    if KNOWN_TOKEN.is_in(text):
+    if KNOWN_TOKEN.search(text):
         return False
-    runs = _RUN.compiled.findall(text)
-    return all(len(run) <= 40 and _WRITTEN_WORD.is_all_of(run) and not _UNPRONOUNCEABLE.is_in(run) for run in runs)
+    runs = _RUN.findall(text)
+    return all(len(run) <= 40 and _WRITTEN_WORD.fullmatch(run) and not _UNPRONOUNCEABLE.search(run) for run in runs)
 
 
 def is_variable(name: str) -> bool:
     """Whether `name` reads as a variable's name. People paste the token itself where its name belongs."""
-    return _VARIABLE.is_all_of(name) and is_plain(name)
+    return bool(_VARIABLE.fullmatch(name)) and is_plain(name)
 
 
 def is_random(text: str) -> bool:
     """Whether `text` changes between cases and digits as often as only a generated key does."""
-    stretches = _STRETCH.compiled.findall(text)
+    stretches = _STRETCH.findall(text)
     has_both_cases = text != text.lower() and text != text.upper()
     is_choppy = len(stretches) >= 6 and sum(map(len, stretches)) < 3.2 * len(stretches)
-    has_long_run = max(map(len, _RUN.compiled.findall(text)), default=0) >= 10
+    has_long_run = max(map(len, _RUN.findall(text)), default=0) >= 10
     return has_both_cases and is_choppy and has_long_run and not is_plain(text)

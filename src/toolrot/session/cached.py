@@ -1,7 +1,6 @@
 """Tells whether facts that were gathered earlier are still current, for a process that keeps them, such as an editor's.
 
-Facts are never stored on disk. `Repo(cached=True)` runs every source again, and spares only the reading of unchanged
-docs: see `remembered_scan.py`.
+`Repo(cached=True)` is another thing: it runs every source again, and spares only the reading of what has not changed.
 """
 
 import os

@@ -121,7 +121,9 @@ def files_to_check(repo: Repo, also: Sequence[str] = ()) -> dict[str, Kind]:
 def _files(repo: Repo, named: Sequence[str], replies: Collection[str]) -> dict[str, Kind]:
     """A file that the command line or a team's rule names is read, whatever its kind."""
     workspace, settings = repo.workspace, repo.settings
-    kinds = {path: kind for path, kind in files_to_read(repo).items() if path not in replies}
+    kinds = files_to_read(repo)
+    for path in replies:
+        kinds.pop(path, None)
     names: list[str] = [workspace.shown(files.real(workspace.argument(path))) for path in named]
     for rule in settings.rules.values():
         if team_globs := rule.options.get("files"):

@@ -46,6 +46,7 @@ def gather(
         facts = facts.plus(follow_up(repo, facts, scan))
     facts = facts.about(_project(repo, facts, scan))
     repo.parsed_files.save()
+    repo.selections.save()
     scan.save()
     return Gathered(facts, scan)
 
@@ -53,7 +54,8 @@ def gather(
 def files_to_read(repo: Repo, *, with_source: bool = False) -> dict[str, Kind]:
     """The project's docs and data. A symlink's name counts for the file that it leads to."""
     paths, listing = repo.paths, repo.listing
-    kinds = {path: paths.kind(path) for path in listing.paths}
+    listed = repo.selections.get("kinds", lambda names: list(map(paths.kind, names)))
+    kinds = dict(zip(listing.paths, listed, strict=True))
     for link, target in listing.aliases.items():
         if not paths.excluded(target):
             kinds[target] = kinds[target] or paths.kind(link)

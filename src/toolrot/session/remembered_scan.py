@@ -1,7 +1,9 @@
 """A `Scan` that does not read a file again while it stays as it was."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import compress
+from operator import ne
 from typing import Any
 
 from toolrot.config.paths import Kind
@@ -9,7 +11,7 @@ from toolrot.facts.needles import is_qualified_needle
 from toolrot.facts.scan import Reader, Scan, T
 from toolrot.progress import Progress
 from toolrot.sources.repo import Repo
-from toolrot.workspace.cache import Cache, digest
+from toolrot.workspace.cache import Cache
 from toolrot.workspace.stamps import stamps
 
 #: Reading so many changed files again costs less than writing the cache.
@@ -32,7 +34,7 @@ class RememberedScan(Scan):
         progress: Progress | None = None,
     ) -> None:
         self._cache = Cache(repo.workspace.git)
-        self._settings = repo.settings
+        self._settings_key = repo.settings_key
         #: For each question of this run, each file's stamp and answer.
         self._answered: dict[str, dict[str, list[Any]]] = {}
         self._has_new_answers = False
@@ -41,7 +43,8 @@ class RememberedScan(Scan):
         # The stamps are taken first, so a file that changes while it is being read is read again next time.
         self._stamps = stamps(repo.workspace, kinds)
         old_stamps = stored["stamps"]
-        changed = {path: kinds[path] for path, stamp in self._stamps.items() if old_stamps.get(path) != stamp}
+        differs = map(ne, self._stamps.values(), map(old_stamps.get, self._stamps))
+        changed = {path: kinds[path] for path in compress(self._stamps, differs)}
         self._expected = {needle for needle in needles if not is_qualified_needle(needle)}
         remembered = {name.encode(): paths for name, paths in stored["holders"].items()}
         if len(remembered.keys() - self._expected) > _MANY_NEEDLES:
@@ -50,13 +53,18 @@ class RememberedScan(Scan):
 
         #: For each needle that has been looked for in every file, the files that hold it.
         self._known: dict[bytes, list[str]] = {}
-        unchanged = kinds.keys() - changed.keys()
+        unchanged = dict(kinds)
+        for path in changed:
+            del unchanged[path]
         # An unchanged file was searched only for the remembered needles.
         searched_everywhere = remembered.keys() if unchanged else self._expected
         for needle in searched_everywhere:
             kept = [path for path in remembered.get(needle, ()) if path in unchanged]
             self._known[needle] = kept + self._holders[needle]
-        self._add_unchanged(stored, kinds, unchanged)
+        unreadable, self.kinds = changed.keys() - self.kinds.keys(), dict(kinds)
+        for path in unreadable:
+            del self.kinds[path]
+        self._add_unchanged(stored, unchanged)
         if not unchanged or len(changed) > _FEW_CHANGES:
             self._store()
 
@@ -80,10 +88,6 @@ class RememberedScan(Scan):
     def _earlier_answers(self) -> dict[str, dict[str, list[Any]]]:
         return self._cache.load("answers", self._settings_key) or {}
 
-    @cached_property
-    def _settings_key(self) -> str:
-        return digest(*self._settings.texts)
-
     def _holding_in_text(self, needles: set[bytes]) -> set[str]:
         if not needles <= self._known.keys():
             self._look_for((needles | self._expected) - self._known.keys())
@@ -95,15 +99,15 @@ class RememberedScan(Scan):
         self._known |= {needle: self._holders[needle] for needle in needles}
         self._store()
 
-    def _add_unchanged(self, stored: Mapping[str, Any], kinds: Mapping[str, Kind], unchanged: set[str]) -> None:
-        self.kinds = {path: kind for path, kind in kinds.items() if path in unchanged or path in self.kinds}
+    def _add_unchanged(self, stored: Mapping[str, Any], unchanged: Container[str]) -> None:
         names = {path: set(text.encode().split()) for path, text in stored["qualified"].items() if path in unchanged}
         names |= self.qualified
-        self.qualified = {path: names[path] for path in self.kinds if path in names}
-        suppressing = {*self.suppressing, *unchanged.intersection(stored["suppressing"])}
-        self.suppressing = list(filter(suppressing.__contains__, self.kinds))
-        headed = {*self.headed, *unchanged.intersection(stored["headed"])}
-        self.headed = list(filter(headed.__contains__, self.kinds))
+        self.qualified = {path: names[path] for path in self._in_order(names)}
+        self.suppressing = self._in_order({*self.suppressing, *filter(unchanged.__contains__, stored["suppressing"])})
+        self.headed = self._in_order({*self.headed, *filter(unchanged.__contains__, stored["headed"])})
+
+    def _in_order(self, paths: Collection[str]) -> list[str]:
+        return list(filter(paths.__contains__, self.kinds)) if paths else []
 
     def _store(self) -> None:
         """A file that could not be read is left out, so it is tried again."""

@@ -51,7 +51,7 @@ def _remembered(repo: Repo, git: Git, commit: str) -> Sequence[Evidence | Skip]:
         f"{repo.head} {commit} {repo.base.label} {repo.package_versions}",
         *(f"{path} {repo.real_name(path)}" for path in config_paths(repo, git, commit)),
         *(f"{file.client.id} {file.tree is None} {file.source.text}" for file in repo.configs),
-        *repo.settings.texts,
+        repo.settings_key,
     )
     stored = cache.load("config-departures", key)
     if stored and all(repo.exists(path) == was_there for path, was_there in stored["looked_for"].items()):

@@ -39,14 +39,15 @@ def read_revisions(repo: Repo, git: Git, base: str) -> Revisions:
 def config_paths(repo: Repo, git: Git, base: str) -> list[str]:
     """Where the project has, or may have had, a config."""
     assert repo.workspace.index is not None
-    tracked = repo.workspace.index.names
-    candidates = [*PROJECT_FILES, *(path for path in _ever_had(git, base) if path not in tracked)]
+    ever = _ever_had(git, base)
+    deleted = set(ever).difference(repo.workspace.index.names)
+    candidates = [*PROJECT_FILES, *(path for path in ever if path in deleted)]
     return [*filter(repo.config_location, candidates), *(file.path for file in repo.configs)]
 
 
 def _ever_had(git: Git, base: str) -> Sequence[str]:
     """The files named like configs in any commit up to `base`. Only the commits since the last run are read."""
-    cache, names = Cache(git), CONFIG_FILE_NAMES
+    cache, names = Cache(git), sorted(CONFIG_FILE_NAMES)
     seen_up_to, paths = cache.load("config-paths", digest(*names)) or (None, [])
     if seen_up_to == base:
         return list(paths)

@@ -78,7 +78,7 @@ def _stand_ins(repo: Repo, deleted: set[str]) -> Iterator[str]:
     if not deleted:
         return
     folders = set(map(posixpath.dirname, deleted))
-    lists = repo.paths.server_lists_among(repo.listing.paths)
+    lists = loose_configs.named_like_lists(repo)
     yield from (path for path in lists if posixpath.dirname(path) in folders and not project_file(path))
     yield from (path for path in repo.listing.paths if path.rpartition(".")[0] in deleted)
 

@@ -43,9 +43,13 @@ def departed(repo: Repo, facts: Facts, scan: Scan) -> Iterator[Evidence]:
             yield Evidence("gone", name, "template", why, advice=advice, commit=commit)
 
 
+def named_like_lists(repo: Repo) -> list[str]:
+    return repo.selections.get("server lists", lambda paths: list(filter(repo.paths.may_list_servers, paths)))
+
+
 def _candidates(repo: Repo, scan: Scan) -> list[str]:
     """Files that are named like a list of servers, and settings, workflows and scripts that hold one."""
-    by_name = repo.paths.server_lists_among(repo.listing.paths)
+    by_name = named_like_lists(repo)
     by_content = (path for path in scan.holding(NEEDLES) if scan.kinds[path] == "data")
     configs = {name for file in repo.configs for name in (file.path, repo.real_name(file.path))}
     marketplaces = repo.settings.language.words("marketplaces")

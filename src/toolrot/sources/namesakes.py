@@ -1,8 +1,9 @@
 """Other things in the repository that go by a server's name, so that the name alone does not mean the server."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -78,12 +79,16 @@ def _named_things(repo: Repo) -> dict[str, Related]:
         spelling.key(name): Related(Span("package.json"), "a dependency has this name")
         for name in repo.package_versions
     }
-    folders = repo.settings.language.words("named_parts")
-    for path in (path for path in repo.listing.paths if path.endswith(".md")):
+    parts = repo.selections.get("named parts", partial(_named_parts, repo.settings.language.words("named_parts")))
+    return found | {key: Related(Span(path), "a skill or command has this name") for key, path in parts.items()}
+
+
+def _named_parts(folders: Container[str], paths: Iterable[str]) -> dict[str, str]:
+    found = {}
+    for path in paths:
         parts = path.removesuffix("/SKILL.md").split("/")
-        if len(parts) > 1 and parts[-2] in folders:
-            name = parts[-1].removesuffix(".md")
-            found[spelling.key(name)] = Related(Span(path), "a skill or command has this name")
+        if path.endswith(".md") and len(parts) > 1 and parts[-2] in folders:
+            found[spelling.key(parts[-1].removesuffix(".md"))] = path
     return found
 
 

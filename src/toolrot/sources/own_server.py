@@ -93,7 +93,7 @@ def _in_earlier_docs(repo: Repo, scan: Scan) -> Iterator[Evidence]:
 
 @lru_cache(maxsize=1)  # Each of the sources asks.
 def _own(repo: Repo) -> _Own:
-    source = OwnSource(repo.workspace, repo.settings, repo.listing.paths, repo.base.commit, repo.head, repo.progress)
+    source = OwnSource(repo.workspace, repo.settings, repo.selections, repo.base.commit, repo.head, repo.progress)
     servers, skipped = source.servers()
     if servers and not any(server.tools for server in servers) and _has_moved_out(source, servers):
         servers = []

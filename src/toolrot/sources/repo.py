@@ -10,7 +10,7 @@ from toolrot.clients.configs import entries, stack
 from toolrot.clients.model import ConfigFile, Section, Server
 from toolrot.clients.project import Project, read_configs
 from toolrot.clients.reading import read_config, unreadable
-from toolrot.clients.registry import CLIENTS, CONFIG_FILE_NAMES, PROJECT_FILES, project_file
+from toolrot.clients.registry import CLIENTS, PROJECT_FILES, project_file
 from toolrot.config.load import load_settings
 from toolrot.config.parsed import ParsedFiles
 from toolrot.errors import ParseError, ToolrotError, UnreadableError
@@ -23,11 +23,12 @@ from toolrot.syntax.text import Source, decode, detect
 from toolrot.syntax.tree import Tree, as_dict, as_text
 from toolrot.workspace import files
 from toolrot.workspace.base import Base, find_base
-from toolrot.workspace.cache import Cache
+from toolrot.workspace.cache import Cache, digest
 from toolrot.workspace.index import Reading
 from toolrot.workspace.listing import Listing
 from toolrot.workspace.places import repo_path
 from toolrot.workspace.root import Workspace
+from toolrot.workspace.selections import Selections
 
 #: Above this many bytes, a home file is cut down before it is parsed.
 _LARGE = 1 << 20
@@ -109,6 +110,15 @@ class Repo:
             listing.add_folder()
         return listing
 
+    @cached_property
+    def settings_key(self) -> str:
+        """For the cache. It changes whenever the settings do."""
+        return digest(*self.settings.texts)
+
+    @cached_property
+    def selections(self) -> Selections:
+        return Selections(Cache(self.workspace.git if self.cached else None), self.listing.paths, self.settings_key)
+
     def is_read(self, path: str) -> bool:
         """Whether `check` reads a file of this name as a doc or a config."""
         return self.paths.kind(path) not in (None, "source") or self.config_location(path) is not None
@@ -140,8 +150,8 @@ class Repo:
     @cached_property
     def configs(self) -> list[ConfigFile]:
         """The project's client configs and its plugins' files, outermost first."""
-        listed = [path for path in (*self.listing.paths, *self.listing.aliases) if path.endswith(CONFIG_FILE_NAMES)]
-        paths = dict.fromkeys([*PROJECT_FILES, *listed])
+        listed = self.selections.get("configs", lambda paths: list(filter(self.config_location, paths)))
+        paths = dict.fromkeys([*PROJECT_FILES, *listed, *self.listing.aliases])
         return read_configs(filter(self.config_location, paths), self._project_source, self.workspace.exists)
 
     def _project_source(self, path: str) -> Source | None:

@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from toolrot.patterns import lazy_pattern
+from toolrot.syntax import plain_prose
 from toolrot.syntax.sections import only_sections_with
 
 #: Past this size, or this many characters in one paragraph, the parser is too slow for a hook.
@@ -44,9 +45,23 @@ def places(text: str, offsets: Iterable[int]) -> dict[int, Place]:
     pieces = [text[: marks[0]]]
     for mark, following in zip(marks, [*marks[1:], len(text)], strict=True):
         pieces += [f"{_OPEN}{mark}{_CLOSE}", text[mark:following]]
+    tagged = only_sections_with("".join(pieces), _OPEN)
+    return _in_plain_prose(tagged) or _parsed(tagged)
+
+
+def _in_plain_prose(tagged: str) -> dict[int, Place]:
+    pieces = plain_prose.pieces_with(tagged, _OPEN) if len(tagged) <= _MAX_PARAGRAPH else None
+    return {
+        int(number): Place(piece.code, piece.fence, headings=piece.headings)
+        for piece in pieces or ()
+        for number in _TAG.findall(piece.text)
+    }
+
+
+def _parsed(tagged: str) -> dict[int, Place]:
     walker = _Walker()
     try:
-        walker.walk(_parser()(only_sections_with("".join(pieces), _OPEN)), Place())
+        walker.walk(_parser()(tagged), Place())
     except RecursionError:
         return {}
     return walker.found

@@ -8,7 +8,7 @@ from toolrot.text.hit import Hit
 from toolrot.text.sentences import caption, plain_around, plain_sentence
 
 #: "no longer exists", "no longer a tool"
-_NO_LONGER = r"no[ ]longer[ ] (?: <<existing>> | an?[ ] | <<working>> (?= \W*\Z | [,;] ) )"
+_NO_LONGER = r"<<no_longer>> [ ] (?: <<existing>> | an?[ ] | <<working>> (?= \W*\Z | [,;] ) )"
 #: What can stand between a name and what is said of it: "`x` MCP server and its tools".
 _FILLER = r"\b (?: N | \w+ (?: -\w+ )+ | <<name_fillers>> ) \b (?! - )"
 _ADVERBS = r"(?: [ ] <<gone_adverbs>> )*"
@@ -19,10 +19,10 @@ _IS_GONE = rf"""(?:
   | <<does_not_exist>> (?! [ ]yet )
   | <<is_not>> [ ] \w+ [ ] <<any_more>>                              # isn't there any more
   | <<has_ended>>                                                    # used to be, went away
-  | <<is>> [ ]now[ ] (?: <<called>> | N )                            # is now `y`
+  | <<is>> [ ] <<now>> [ ] (?: <<called>> | N )                      # is now `y`
 )"""
 #: "(removed in v2)", "| deprecated |"
-_LABEL = r"""[(:|—–\[❌-]* \W{0,3} (?: now[ ] )? <<gone>> \s*
+_LABEL = r"""[(:|—–\[❌-]* \W{0,3} (?: <<now>> [ ] )? <<gone>> \s*
     (?: [).,;:|\]—–] | \Z | <<after_gone_label>> \b | v?\d )"""
 #: After the name: " MCP server (optional) was removed"
 _SAID_AFTER = rf"""(?i)
@@ -33,7 +33,8 @@ _SAID_AFTER = rf"""(?i)
 _SAID_OF_IT = rf"(?i) (?: [ ] <<clause_endings>> )* [ ]? [;,.:(—–-]+ [ ]? <<it>> [ ]? {_IS_GONE}"
 #: Before the name: "We removed the ", "formerly called ", or a sentence that opens "Until v2".
 _SAID_BEFORE = rf"""(?i)
-    (?: \b (?: <<gone>> | <<before_gone_name>> ) | \(was | (?: \bv?\d[\d.]* | <<releases>> ) [ ] <<removes>> )
+    (?: \b (?: <<gone>> | <<before_gone_name>> ) | <<before_former_name>>
+      | (?: \bv?\d[\d.]* | <<releases>> ) [ ] <<removes>> )
     ,? (?: [\s,:/(] | {_FILLER} | \b <<old>> \b ){{0,30}} \Z
   | \A \W* (?: <<in_the_past>> | <<until>> [ ] v?\d ) \b"""
 #: After these the name is not what the sentence is about: "notes saved with `x` are deleted".
@@ -44,6 +45,11 @@ _GONE_IN_OTHER_LANGUAGES = r"(?<! [A-Za-z] (?= [A-Za-z] ) ) <<gone_statements>> 
 _OLD_BEFORE, _OLD_AFTER = r"(?i) [ ] <<old>> [ ] \Z", r"[ ] <<kinds_of_name>>"
 #: "there is no `x` tool any more"
 _THERE_IS_NO, _ANY_MORE = r"(?i) \b <<there_is_no>> [ ] \Z", r"[\w ]{0,12} [ ] <<any_more>>"
+#: Each way of saying that a name is gone takes a word from one of these lists.
+_CUES_OF_GONE = (
+    *("gone", "no_longer", "does_not_exist", "any_more", "has_ended", "now", "before_gone_name"),
+    *("before_former_name", "removes", "in_the_past", "until", "gone_statements", "old"),
+)
 
 _RECORD_HEADING = rf"""(?i) \W* (?:
     <<record_headings>>                                               # Changelog
@@ -83,7 +89,7 @@ def _in_a_record(hit: Hit, before: str) -> bool:
     if doc.kind != "doc":
         entry = hit.before.rpartition("{")[2] + hit.after.partition("}")[0]
         return bool(language[_FLAGGED_AS_GONE].search(entry))
-    if language[_DONE_ITEM].match(hit.paragraph[0]) or language[_RECORD_LEAD_IN].search(hit.lead_in):
+    if language[_DONE_ITEM].match(hit.paragraph[0]) or (hit.lead_in and language[_RECORD_LEAD_IN].search(hit.lead_in)):
         return True
     if hit.place.fence is not None and language[_OLD_SAMPLE].search(caption(hit)):
         return True
@@ -94,7 +100,10 @@ def _in_a_record(hit: Hit, before: str) -> bool:
 
 
 def _said_to_be_gone(hit: Hit, before: str, after: str) -> bool:
-    language = hit.language
+    language, rest_of_paragraph = hit.language, plain_around(hit, *hit.paragraph)[1]
+    # Most sentences have no such word, and compiling the patterns costs more than all else here.
+    if not language.may_hold(f"{before} {after} {rest_of_paragraph}", _CUES_OF_GONE):
+        return False
     if language[_NOT_THE_SUBJECT].search(before):
         return False
     return bool(
@@ -103,5 +112,5 @@ def _said_to_be_gone(hit: Hit, before: str, after: str) -> bool:
         or language[_GONE_IN_OTHER_LANGUAGES].search(after[:80])
         or (language[_OLD_BEFORE].search(before) and language[_OLD_AFTER].match(after))
         or (language[_THERE_IS_NO].search(before) and language[_ANY_MORE].match(after))
-        or language[_SAID_OF_IT].match(plain_around(hit, *hit.paragraph)[1])
+        or language[_SAID_OF_IT].match(rest_of_paragraph)
     )

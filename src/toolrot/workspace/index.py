@@ -25,9 +25,12 @@ Reading = Literal["disk", "shared", "staged"]
 
 _WITH_UNTRACKED = ("--others", "--exclude-standard")
 #: How `git ls-files -v` marks them.
-_UNTRACKED = "? "
-#: The tag and the start of the mode of a regular file that git keeps an eye on.
-_ORDINARY = "H 100"
+_UNTRACKED = "\0? "
+# `H 100644 d735d34 0\tdocs/a.md`: a tag, the mode, the blob and the stage, and then the name.
+_ROW = lazy_pattern(r"\0 ( [^\t]+ ) \t ( [^\0]+ )", re.VERBOSE)
+_NAME = lazy_pattern(r"\t ( [^\0]+ )", re.VERBOSE)
+# The row of anything but a regular file that git keeps an eye on.
+_UNUSUAL_ROW = lazy_pattern(r"\0 (?! H[ ]100 ) ( [^\t]+ ) \t ( [^\0]+ )", re.VERBOSE)
 
 # From `git ls-files --debug`: `mtime: 1798190685:277320473`, and some lines on, `size: 3`.
 _RECORDED_STATUS = lazy_pattern(
@@ -50,33 +53,33 @@ class Index:
         #: The untracked files will be asked for, so one command lists them with the others.
         self._expects_untracked = expects_untracked
 
-    @property
-    def names(self) -> Collection[str]:
-        """In git's own spelling."""
-        return self._details.keys()
+    @cached_property
+    def names(self) -> list[str]:
+        """Of the tracked files, in git's own spelling. A file with a conflict is there more than once."""
+        return _NAME.findall(self._parts[1])
 
     def entry(self, name: str) -> Entry | None:
-        if name not in self._details:
-            return None
-        _tag, mode, blob, _stage = self._details[name].split(" ")
-        return Entry(mode, blob)
+        details = self._unusual.get(name) or self._details.get(name)
+        return Entry(*details.split(" ")[1:3]) if details else None
 
     def with_mode(self, mode: str) -> list[str]:
         return [name for name, details in self._unusual.items() if details.split(" ")[1] == mode]
 
     @cached_property
     def _details(self) -> dict[str, str]:
-        """For each name, `H 100644 d735d34 0`. Few are ever taken apart."""
-        rows = [row.partition("\t") for row in self._all_rows if not row.startswith(_UNTRACKED)]
-        return {name: details for details, _, name in rows}
+        return {name: details for details, name in _ROW.findall(self._parts[1])}
 
     @cached_property
     def _unusual(self) -> dict[str, str]:
-        return {name: details for name, details in self._details.items() if not details.startswith(_ORDINARY)}
+        """Most runs need the details of no other files, and a large project has few of these."""
+        return {name: details for details, name in _UNUSUAL_ROW.findall(self._parts[1])}
 
     @cached_property
-    def _all_rows(self) -> list[str]:
-        return self._listed("-v", "--stage", *(_WITH_UNTRACKED if self._expects_untracked else ()))
+    def _parts(self) -> tuple[str, str]:
+        """The rows of the untracked files, which git lists first, and those of the tracked. Each follows a NUL."""
+        rows = "\0" + self._listed("-v", "--stage", *(_WITH_UNTRACKED if self._expects_untracked else ()))
+        end = rows.index("\0", rows.rfind(_UNTRACKED) + 1) if _UNTRACKED in rows else 0
+        return rows[:end], rows[end:]
 
     @cached_property
     def overlooked(self) -> set[str]:
@@ -85,12 +88,12 @@ class Index:
 
     def untracked(self) -> list[str]:
         if not self._expects_untracked:
-            return self._listed(*_WITH_UNTRACKED)
-        return [row.removeprefix(_UNTRACKED) for row in self._all_rows if row.startswith(_UNTRACKED)]
+            return self._listed(*_WITH_UNTRACKED).split("\0")[:-1]
+        return self._parts[0].split(_UNTRACKED)[1:]
 
-    def _listed(self, *options: str) -> list[str]:
+    def _listed(self, *options: str) -> str:
         try:
-            return self.git.text("ls-files", "-z", *options).split("\0")[:-1]
+            return self.git.text("ls-files", "-z", *options)
         except GitError as error:
             raise ToolrotError(f"{self.git.root}: git cannot list its files: {error}") from None
 

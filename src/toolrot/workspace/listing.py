@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import filterfalse
 from pathlib import Path
 
 from toolrot.model import Skip, plural
@@ -37,7 +38,8 @@ class Listing:
         links = [name for name in others if os.path.islink(folder + name)] + index.with_mode(SYMLINK)
         submodules = index.with_mode(SUBMODULE)
         not_files = {*links, *submodules}
-        self._add_files([prefix + name for name in (*others, *index.names) if name not in not_files])
+        names = list(filterfalse(not_files.__contains__, [*others, *index.names]))
+        self._add_files([prefix + name for name in names] if prefix else names)
         for name in submodules:
             self._add_submodule(prefix + name, untracked)
         for name in links:

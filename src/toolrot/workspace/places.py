@@ -28,7 +28,8 @@ def repo_path(name: str) -> RepoPath:
 
 def repo_paths(names: list[str]) -> list[RepoPath]:
     """`repo_path` of each. It takes a fraction of the time where no name misleads."""
-    if any(map(_MISLEADING_START.match, names)):
+    every_name = "".join(names)
+    if "~" in every_name or ":" in every_name:
         return list(map(repo_path, names))
     return cast("list[RepoPath]", names)
 

@@ -3,7 +3,8 @@
 import os
 import time
 import zlib
-from collections.abc import Iterable
+from collections.abc import Collection
+from operator import attrgetter
 
 from toolrot.workspace.root import Workspace
 
@@ -11,19 +12,19 @@ _SECOND = 10**9
 #: Of a file system that keeps no fractions of a second.
 _LONGEST_TICK = 2 * _SECOND
 
+# Renaming a folder leaves the times of its files, and files that were checked out together can share them.
+_identity = attrgetter("st_ctime_ns", "st_mtime_ns", "st_size", "st_ino")
+_ABSENT = (0,)
 
-def stamps(workspace: Workspace, paths: Iterable[str]) -> dict[str, str]:
+
+def stamps(workspace: Workspace, paths: Collection[str]) -> dict[str, str]:
     """For each file, a text that differs whenever what `workspace.read` gives for it does."""
     root, now = os.path.join(workspace.root, ""), time.time_ns()
-    found = {}
-    for path in paths:
-        try:
-            status = os.stat(root + path)
-        except OSError:
-            found[path] = "absent"
-            continue
-        found[path] = stamp_of(status)
-        if now - status.st_ctime_ns < _LONGEST_TICK and _may_change_unseen(status, now):
+    identities = _identities([root + path for path in paths])
+    found = dict(zip(paths, map(hex, map(hash, identities)), strict=True))
+    recently = now - _LONGEST_TICK
+    for path, identity in zip(paths, identities, strict=True):
+        if identity[0] > recently and _may_change_unseen(identity[0], now):
             found[path] += f" {now}"
     from_git = workspace.overlay.blobs if workspace.overlay else {}
     found |= {path: blob or "absent" for path, blob in from_git.items() if path in found}
@@ -33,12 +34,24 @@ def stamps(workspace: Workspace, paths: Iterable[str]) -> dict[str, str]:
     return found
 
 
-def _may_change_unseen(status: os.stat_result, now: int) -> bool:
-    """A second write within one tick of the file system's clock would leave the same times."""
-    tick = _SECOND // 50 if status.st_ctime_ns % _SECOND else _LONGEST_TICK
-    return 0 <= now - status.st_ctime_ns < tick
-
-
 def stamp_of(status: os.stat_result) -> str:
-    # Renaming a folder leaves the times of its files, and files that were checked out together can share them.
-    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    """The hash of numbers is the same in every run, and is quicker to write and to read than they are."""
+    return hex(hash(_identity(status)))
+
+
+def _identities(locations: list[str]) -> list[tuple[int, ...]]:
+    """This is the largest cost of a hook in a large project, so no Python code runs for a file that is there."""
+    found: list[tuple[int, ...]] = []
+    remaining = map(_identity, map(os.stat, locations))
+    while len(found) < len(locations):
+        try:
+            found += remaining
+        except OSError:
+            found.append(_ABSENT)
+    return found
+
+
+def _may_change_unseen(changed: int, now: int) -> bool:
+    """A second write within one tick of the file system's clock would leave the same times."""
+    tick = _SECOND // 50 if changed % _SECOND else _LONGEST_TICK
+    return 0 <= now - changed < tick

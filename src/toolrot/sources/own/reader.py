@@ -1,7 +1,7 @@
 """The one way to ask about the repository's own servers. While nothing changes, it answers from the cache."""
 
 from collections.abc import Collection
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from toolrot.config.load import built_in_pack
@@ -12,6 +12,7 @@ from toolrot.own_server.records import Loss, OwnServer, Removal, Tool
 from toolrot.progress import Progress
 from toolrot.workspace.cache import Cache, digest
 from toolrot.workspace.root import Workspace
+from toolrot.workspace.selections import Selections
 from toolrot.workspace.stamps import stamps
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ class OwnSource:
         self,
         workspace: Workspace,
         settings: Settings,
-        files: Collection[str],
+        files: Selections,
         base: str | None,
         head: str | None,
         progress: Progress,
@@ -36,7 +37,9 @@ class OwnSource:
         #: The names of the folders that hold tests and vendored code.
         self.never = settings.paths.lists["tests"] | settings.paths.lists["vendored"]
         self._files = files
-        self.stamps = stamps(workspace, worth_reading(files, self.suffixes, self.never))
+        self.stamps = stamps(
+            workspace, files.get("source", partial(worth_reading, suffixes=self.suffixes, never=self.never))
+        )
         # Fetching more of a shallow clone changes neither the files nor HEAD.
         depth = git.optional("rev-list", "--count", "--first-parent", "HEAD") if git and git.shallow else None
         # The rules count by their text, which spares a warm run parsing them.
@@ -74,7 +77,7 @@ class OwnSource:
 
     def quoted_outside(self, names: Collection[str]) -> set[str]:
         """Those of `names` that tests, samples or any other source still have as strings."""
-        paths = [path for path in self._files if path.endswith(self.suffixes)]
+        paths = [path for path in self._files.paths if path.endswith(self.suffixes)]
         key = digest(*sorted(names), *paths, *stamps(self.workspace, paths).values())
         found = self._cache.load("own-quoted", key)
         if found is None:
