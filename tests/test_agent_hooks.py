@@ -320,3 +320,29 @@ def test_the_plugin_runs_toolrot_or_says_once_that_it_is_missing(repo):
     repo.env["CLAUDE_PLUGIN_DATA"] = str(repo.home / "data")
     assert "not installed" in run("SessionStart")
     assert run("PostToolUse") == run("SessionStart") == ""
+
+
+@pytest.mark.parametrize("order", [sorted, lambda names: sorted(names, reverse=True)])
+def test_the_edit_that_takes_a_server_from_the_last_config_hears_of_the_docs(repo, order):
+    emptied = {".mcp.json": mcp(), ".codex/config.toml": "[mcp_servers]\n"}
+    repo.commit({".mcp.json": mcp(old_nav="n"), ".codex/config.toml": '[mcp_servers.old-nav]\ncommand = "n"\n'})
+    repo.commit({"a.md": STALE})
+    first, second = (edit(repo, name, emptied[name]) for name in order(emptied))
+    assert "a.md" not in first and "a.md:1" in second
+
+
+def test_an_edit_of_a_template_of_a_config_matters_whatever_its_ending(repo):
+    start(repo.commit({".mcp.json.example": mcp(old_nav="n", notes="s"), "a.md": STALE}))
+    assert "a.md:1" in edit(repo, ".mcp.json.example", mcp(notes="s"))
+
+
+def test_an_edit_that_breaks_the_baseline_is_told_so(repo):
+    repo.commit({".toolrot.yaml": "baseline: accepted.json\n", "a.md": "A.\n"})
+    assert "accepted.json:1" in edit(repo, "accepted.json", "{")
+
+
+def test_a_path_that_no_file_can_have_is_no_edit(repo):
+    given = {"file_path": "a\ud800.md", "content": STALE}
+    assert (
+        told(repo.commit(RETIRED), {"hook_event_name": "PostToolUse", "tool_name": "Write", "tool_input": given}) == ""
+    )

@@ -269,3 +269,36 @@ def test_a_file_that_is_gone_has_a_stamp_and_leaves_the_others_theirs(repo):
     found = stamps.stamps(workspace, ["0.md", "a.md", "b.md", "c.md", "d.md"])
     assert [found[name] for name in ("a.md", "c.md")] == [stamps.stamp_of(repo.path(f"{n}.md").stat()) for n in "ac"]
     assert found["0.md"] == found["b.md"] == found["d.md"] != found["a.md"]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"command": "npx -y nav-mcp --api-key hunter2"},
+        {"command": "API_KEY=hunter2 node server.js"},
+        {"command": "npx mcp-remote https://nav.example/mcp?key=hunter2"},
+        {"command": "npx", "args": ["-y", "--prefer-offline", "nav-mcp", "hunter2"]},
+        {"command": "uvx", "args": ["nav-mcp==hunter2"]},
+        {"url": "https://nav.example/hunter2/mcp"},
+    ],
+    ids=str,
+)
+def test_the_cache_holds_nothing_of_the_entry_of_a_server_that_left(repo, entry):
+    repo.commit({".mcp.json": mcp(old_nav=entry), "nav.md": LINES[0]}).commit({".mcp.json": mcp()})
+    assert checked(repo) == ["warning nav.md"]
+    assert [file.name for file in repo.path(".git/toolrot").iterdir() if b"hunter2" in file.read_bytes()] == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "severity"),
+    [
+        ("查找调用者 `mcp__old-nav__jump`", "请总是先运行 `mcp__old-nav__jump`", "error"),
+        ("Найди `mcp__old-nav__jump`", "Вызови `mcp__old-nav__jump`", "error"),
+        ("查找调用者 `mcp__old-nav__jump`", "查找调用者 `mcp__old-nav__jump`", "warning"),
+        ("Café — `mcp__old-nav__jump`".encode("cp1252"), "Café — `mcp__old-nav__jump`", "warning"),
+    ],
+)
+@pytest.mark.parametrize("attributes", ["", "*.md -diff\n"])
+def test_a_new_line_is_told_from_a_copied_one_in_any_script(repo, old, new, severity, attributes):
+    repo.commit({".mcp.json": mcp(old_nav="n"), "a.md": old, ".gitattributes": attributes}).commit({".mcp.json": mcp()})
+    assert checked(repo.write({"b.md": new})) == sorted(["warning a.md", f"{severity} b.md"])

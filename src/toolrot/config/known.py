@@ -87,7 +87,7 @@ class KnownServers:
         """The packs that a server may be. Two packages can share a key, so there may be several."""
         if package:
             host = package.name.lower().partition("/")[0]
-            matches = [known for known in self._naming(host) if known.is_package(package)]
+            matches = [known for known in self._naming(host) if known.is_package(package)] if host else []
             if matches or package.published:
                 return matches
         key = key.lower().replace("_", "-")

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from toolrot.clients import spelling
 from toolrot.model import Package, Related, Span
+from toolrot.patterns import lazy_pattern
 
 Claim = Literal[
     "live",  # Agents here have the server.
@@ -69,6 +70,8 @@ POWERS: dict[Strength, Power] = {
     "written": Power(),  # the repository's own text
     "upstream": Power(first_hand=False),  # a server pack
 }
+#: What a line of Windows-1252 can turn into, as it is read in that or in UTF-8: accents, signs and the "unknown" mark.
+_MAY_BE_MISREAD = lazy_pattern("[\x80-\u036f\u2000-\u2bff\ud800-\udfff\ufeff\ufffd]")
 _RANKS = {strength: rank for rank, strength in enumerate(POWERS)}
 
 
@@ -149,4 +152,6 @@ def _spellings(tools: tuple[str, ...]) -> frozenset[str]:
 def line_digest(line: str) -> str:
     """The same for a line however it is indented or padded. Nothing of the text can be read from it."""
     words = " ".join(line.replace("\\_", "_").split())
-    return f"{zlib.crc32(words.encode('ascii', 'ignore')):08x}"
+    if not words.isascii():
+        words = _MAY_BE_MISREAD.sub("", words)
+    return f"{zlib.crc32(words.encode()):08x}"

@@ -12,14 +12,14 @@ from toolrot.facts.stored import plain, typed
 from toolrot.model import Skip
 from toolrot.sources.config_revisions import config_paths, read_revisions
 from toolrot.sources.departures import infer
-from toolrot.sources.packs import shareable
+from toolrot.sources.packs import known_to_packs
 from toolrot.sources.plugin_names import retired_prefixes
 from toolrot.sources.repo import Repo
 from toolrot.workspace.cache import Cache, digest
 from toolrot.workspace.git import Git, GitError
 
 #: A package that is a server and nothing else: `@upstash/context7-mcp`, `@modelcontextprotocol/server-git`.
-_SERVER_PACKAGE = r"(?x) mcp | modelcontextprotocol"
+_SERVER_PACKAGE = r"(?x) [@a-z0-9./_-]* (?: mcp | modelcontextprotocol ) [a-z0-9./_-]*"
 #: `tools/nav_mcp.py`
 _SCRIPT = r"(?x) [\w.-]+ (?: / [\w.-]+ )+ \. (?: py | [cm]?[jt]s | sh )"
 #: The `tools/nav-mcp/` of `./tools/nav-mcp/dist/index.js`: a path up to its first part that says MCP.
@@ -69,7 +69,7 @@ def _infer(repo: Repo, git: Git, commit: str) -> Iterator[Evidence | Skip]:
         package = package_of(entry) if entry else None
         phrases = () if gone.heir or not entry else tuple(_other_names(repo, gone, entry))
         program = _own_program(repo, gone, entry) if entry else ""
-        yield gone._replace(package=shareable(repo, package), phrases=phrases, program=program)
+        yield gone._replace(package=known_to_packs(repo, package), phrases=phrases, program=program)
     yield from retired_prefixes(history, base, now)
 
 
@@ -81,7 +81,7 @@ def _own_program(repo: Repo, gone: Evidence, entry: Server) -> str:
 def _other_names(repo: Repo, gone: Evidence, entry: Server) -> Iterator[str]:
     """How else docs speak of the server: by its package, by the name in that, or by the script that started it."""
     package = package_of(entry)
-    if package and package.published and not package.is_address and re.search(_SERVER_PACKAGE, package.name):
+    if package and package.published and not package.is_address and re.fullmatch(_SERVER_PACKAGE, package.name):
         is_kept = (
             any(package.name in file.source.text for file in repo.configs) or package.name in repo.package_versions
         )

@@ -36,6 +36,14 @@ def shareable(repo: Repo, package: Package | None) -> Package | None:
     return package._replace(name=next(known, ""))
 
 
+def known_to_packs(repo: Repo, package: Package | None) -> Package | None:
+    """`package`, fit to be stored. What was taken for its name may be a whole command line, or an argument."""
+    if not package or package.is_address:
+        return shareable(repo, package)
+    is_known = any(pack.is_package(package) for pack in repo.packs.find("", package))
+    return package if is_known else Package("", published=package.published)
+
+
 def with_heir(gone: Evidence, rename: Rename, renames: Iterable[Rename]) -> Evidence:
     """A tool that took over from several at once needs new arguments too, so it is only suggested."""
     gone = gone._replace(as_argument=rename.as_argument)

@@ -89,7 +89,8 @@ class Git:
 
     def lines_with(self, words: Sequence[str], commit: str, excluded: Callable[[str], bool]) -> list[str]:
         """The lines with any of `words`, in any letter case, in those text files of `commit` that this clone has."""
-        options = ("-I", "-z", "-i", "-F", "--no-color", "--no-textconv", "--no-recurse-submodules", "-f", "-")
+        # With `-I`, git would also skip the text files that .gitattributes marks `-diff`.
+        options = ("--text", "-z", "-i", "-F", "--no-color", "--no-textconv", "--no-recurse-submodules", "-f", "-")
         plain = ("--no-line-number", "--no-column")  # Whatever the user's git config says.
         # `run` encodes as for file names, but these are to match UTF-8 text in any locale.
         patterns = [os.fsdecode(word.encode("utf-8", "replace")) for word in words]
@@ -99,7 +100,8 @@ class Git:
             output = error.output
         by_file = defaultdict(list)
         for path, line in _FOUND_LINE.findall(output.decode("utf-8", "replace")):
-            by_file[path].append(line)
+            if "\0" not in line:
+                by_file[path].append(line)
         return [line for path, lines in by_file.items() if not excluded(repo_path(path)) for line in lines]
 
     def ever_added(self, names: Iterable[str], revisions: str) -> set[RepoPath]:

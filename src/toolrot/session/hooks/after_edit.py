@@ -60,9 +60,11 @@ class _Change:
         return self._count(name, self.before) != self._count(name, self.after)
 
     def caused(self, gone: Evidence) -> bool:
-        if gone.why.span.path != self.path:
-            return False
         name = gone.tool or gone.server
+        if gone.why.span.path != self.path:
+            # The evidence names one config, but a server goes when the last of them loses it.
+            is_config = gone.power.inferred and not gone.tool and project_file(self.path) is not None
+            return is_config and self._count(name, self.before) > self._count(name, self.after)
         if self.touched(name):
             return True
         # The name may stay, as when a decorator is deleted. Then it counts unless an earlier edit took it out.
@@ -122,7 +124,9 @@ def _in_project(repo: Repo, edited: Sequence[EditedFile], *, may_leave_note: boo
         everything = examine(repo, also=docs)[0].findings
         found += [finding for change in changes for finding in _made_stale(everything, facts, change)]
     repo.parsed_files.save()
-    accepted = fingerprints(repo) if found else set()
+    # An edit of the baseline may have broken it.
+    baseline = repo.settings.baseline and repo.workspace.shown(repo.workspace.locate(repo.settings.baseline[0]))
+    accepted = fingerprints(repo) if found or any(change.path == baseline for change in changes) else set()
     return list({finding.fingerprint: finding for finding in found if finding.fingerprint not in accepted}.values())
 
 

@@ -80,7 +80,10 @@ def _patched_files(patch: str, folder: str) -> list[EditedFile]:
 
 
 def _is_path(value: object) -> bool:
-    return isinstance(value, str) and bool(value) and "\0" not in value
+    try:
+        return isinstance(value, str) and bool(value) and b"\0" not in os.fsencode(value)
+    except UnicodeEncodeError:
+        return False
 
 
 def _reverted(now: str, patch: list[str]) -> str | None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from toolrot.clients.registry import PROJECT_FILES
 from toolrot.facts.facts import Facts
 from toolrot.session.hooks import shortcut
+from toolrot.sources.loose_configs import named_like_lists
 from toolrot.sources.own_server import has_own_server
 from toolrot.sources.repo import Repo
 from toolrot.workspace.cache import Cache
@@ -37,6 +38,7 @@ def leave_note(repo: Repo, facts: Facts) -> None:
     team_globs = [glob for rule in settings.rules.values() for glob in rule.options.get("files") or ()]
     team_globs += [glob for glob, _ in settings.entries("include")]
     named = {"toolrot.lock", *repo.listing.aliases.values(), *(file.path for file in repo.configs)}
+    named.update(named_like_lists(repo))
     named.update(item.why.span.path for item in facts.evidence if item.claim != "named")
     configs = [workspace.locate(name) for name in (*CONFIG_NAMES, *settings.sources)]
     pack_folders = {location.parent for location in configs} - {workspace.root}
