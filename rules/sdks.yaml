@@ -46,7 +46,7 @@ sdks:
   python-decorator:
     suffixes: [.py]
     needles: [tool]
-    # Also a project's wrapper, such as @mcp_tool. A bare @tool is some other framework's.
+    # Also a project's wrapper, such as @mcp_tool.
     pattern: |
       @ (?: [\w.]{1,80}\.tool | \w{0,40}mcp\w{0,40}_tool | (?:\w{1,40}\.)? register_tool ) \b \(?
     keys: [name]
@@ -68,6 +68,24 @@ sdks:
       def in_a_comment(): ...
     finds: [list_pages, close_page, open_page, find_page]
 
+  python-bare-decorator:
+    suffixes: [.py]
+    # FastMCP's own, or one from the project's registry. Agent frameworks have it too, and their files are left out.
+    needles: [from fastmcp.tools import, "registry import "]
+    pattern: |
+      @tool \b \(?
+    keys: [name]
+    position: 0
+    then: |
+      (?s:.{0,3000}?) \b def \s++ (?P<symbol> \w++ )
+    sample: |
+      from fastmcp.tools import tool
+      @tool(name="list_pages", tags={"pages"})
+      async def pages(self): ...
+      @tool
+      def close_page(): ...
+    finds: [list_pages, close_page]
+
   python-call:
     suffixes: [.py]
     needles: [.tool(]
@@ -76,13 +94,14 @@ sdks:
     keys: [name]
     position: 0
     then: |
-      \( \s*+ (?:\w++\.)*+ (?P<symbol> [a-z]++_\w++ ) \s*+ \)
+      \( \s*+ (?: [\w.]++ \( \s*+ )? (?:\w++\.)*+ (?P<symbol> [a-z]++_\w++ ) \s*+ \)
     function: 0
     sample: |
       mcp.tool()(list_pages)
       mcp.tool(name="close_page")(close)
       mcp.tool(pages.open_page)
-    finds: [list_pages, close_page, open_page]
+      mcp.tool(title="Find")(with_logging(find_page))
+    finds: [list_pages, close_page, open_page, find_page]
 
   python-add-tool:
     suffixes: [.py]
@@ -187,7 +206,7 @@ sdks:
     suffixes: *scripts
     needles: [egister]
     pattern: |
-      register \w{0,20}? Tool \( (?= \s*+ [\w.]{0,30}?(?:[sS]erver|mcp) , \s*+ ["'] )
+      register \w{0,20}? Tool \w{0,20}+ \( (?= \s*+ [\w.]{0,30}?(?:[sS]erver|mcp) , \s*+ ["'] )
     position: 1
     sample: registerAppTool(server, "show_page", {}, show);
     finds: [show_page]
@@ -207,14 +226,30 @@ sdks:
     suffixes: *scripts
     needles: ["Tool(", "Tool<", "Tool = {", ".tool(", ToolDef, ToolSpec, ToolConfig, ToolMetadata]
     pattern: |
-      (?: (?: define | create | add | register | make ) \w{0,20}? Tool | \.tool | @Tool ) (?:<[^()\n]{1,80}>)? \( \s*+ \{
+      (?: (?: define | create | add | register | make | new\  ) \w{0,20}? Tool | \.tool | @Tool )
+      (?:<[^()\n]{1,80}>)? \( \s*+ \{
       | : \ \w{0,30}? Tool (?: Definition | Def | Spec | Config | Metadata )? (?:<[^=\n]{1,120}>)? \ =\ \{
     keys: [name]
     sample: |
       export const list = defineTool({ name: "list_pages", schema: {} });
       export const close: PageTool = { name: "close_page" };
       server.addTool({ name: "open_page", parameters: z.object({ name: z.string() }) });
-    finds: [list_pages, close_page, open_page]
+      const find = new PageTool({ server, name: "find_page" });
+    finds: [list_pages, close_page, open_page, find_page]
+
+  typescript-described:
+    suffixes: *scripts
+    needles: [Tool]
+    pattern: |
+      \{ (?= \s*+ name: [^,{}]{1,120}+ , \s*+ (?: title: [^,{}]{1,200}+ , \s*+ )?
+             description (?: "(?:[^"\\]|\\.)*+" | '(?:[^'\\]|\\.)*+' | `(?:[^`\\]|\\.)*+` | [^,{}"'`] )*+ ,
+             \s*+ (?: parameters | schema | paramsSchema ) \b (?! :\ \{ \s*+ type: ) )
+    keys: [name]
+    sample: |
+      const list = { name: "list_pages", description: "Lists pages, in order", parameters: Args, run } satisfies PageTool;
+      const prompt = { name: "a_prompt", description: "Asks for a page", arguments: [] };
+      const forModel = { name: "a_function", description: "For a chat API", parameters: { type: "object" } };
+    finds: [list_pages]
 
   typescript-module:
     suffixes: *scripts
@@ -282,7 +317,9 @@ sdks:
       const closeName = "close_page"
       s.AddTool(mcp.NewTool("list_pages", mcp.WithString("name")), list)
       var Close = pages.MustTool(closeName, "Closes a page", close)
-    finds: [list_pages, close_page]
+      const MethodOpen toolsets.Method = "open_page"
+      var Open = mcp.NewTool(string(MethodOpen))
+    finds: [list_pages, close_page, open_page]
 
   go-struct:
     suffixes: [.go]

@@ -271,3 +271,40 @@ def test_a_name_that_two_packs_dropped_goes_to_the_one_that_fits(folder):
 def test_codex_may_spell_a_key_with_underscores(folder):
     codex = '[mcp_servers.old_nav]\ncommand = "nav"\n'
     assert folder.write({".mcp.json": mcp(old_nav="nav"), ".codex/config.toml": codex}).found() == []
+
+
+@pytest.mark.parametrize(
+    ("server", "path", "text", "is_found"),
+    [
+        ("git", ".vscode/settings.json", '{"git.autofetch": true}', False),
+        ("git", "opencode.agents.json", '{"git_*": false}', True),
+        ("systemd", "a.md", "Units such as systemd-* need a password.", False),
+        ("systemd", "a.md", "The systemd_* tools need a password.", True),
+    ],
+)
+def test_a_setting_or_a_glob_that_starts_with_a_servers_name(repo, server, path, text, is_found):
+    repo.commit({".mcp.json": mcp(**{server: "run"}), path: text}).commit({".mcp.json": mcp()})
+    assert bool(repo.found()) == is_found
+
+
+@pytest.mark.parametrize(("kept", "lines"), [("hop_to, peek_at", [1]), ("hop_to", [1, 2])])
+def test_the_tools_of_a_server_that_was_merged_into_another_live_on(repo, kept, lines):
+    old = "`mcp__old-nav__hop_to`, `mcp__old-nav__peek_at`\nRun old-nav's `hop_to` first.\n"
+    repo.commit({".mcp.json": mcp(old_nav="n", hub="h"), "a.md": old})
+    repo.commit({".mcp.json": mcp(hub="h"), "b.md": " ".join(f"mcp__hub__{tool}" for tool in kept.split(", "))})
+    assert sorted({finding["line"] for finding in repo.findings() if finding["tool"]}) == lines
+
+
+def test_a_server_that_moved_to_a_plugin_with_no_manifest_in_the_usual_place(repo):
+    repo.commit({".mcp.json": mcp(old_nav="n"), "a.md": "Use the old-nav MCP server.\n"})
+    assert repo.commit({".mcp.json": mcp(), "kit/.mcp.json": mcp(old_nav="${CLAUDE_PLUGIN_ROOT}/nav")}).found() == []
+
+
+def test_a_key_with_spaces_says_nothing_of_the_key_in_claude_code(folder):
+    servers = json.dumps({"servers": {"Old Nav": {"command": "nav"}}})
+    assert folder.write({".vscode/mcp.json": servers, "a.md": "Call `mcp__Old-Nav__jump`.\n"}).found() == []
+
+
+def test_an_owner_and_a_repository_are_no_published_tool(folder):
+    doc = "Use the Tavily MCP.\nRun the app tavily/tavily-search there.\nCall `mcp__tavily__tavily-search`.\n"
+    assert folder.write({"a.md": doc}).found() == ["warning removed-tool a.md:3"]

@@ -234,3 +234,46 @@ def test_a_tool_whose_file_looks_like_a_test(repo):
 def test_a_sample_of_the_servers_code_is_no_call(repo):
     sample = "```js\nif (toolName === 'merge_tickets') {}\n```\n"
     assert repo.commit(BEFORE | {"AGENTS.md": sample}).commit(AFTER).found() == []
+
+
+@pytest.mark.parametrize(
+    ("doc", "line"),
+    [
+        ("- `list_tickets`: all\n- `merge`: joins two\n- `close_ticket`: ends one\n", 2),
+        ("| Name | Does |\n|---|---|\n| `merge` | joins |\n| `list_tickets` | lists |\n| `close_ticket` | ends |\n", 3),
+        ("### `list_tickets`\n\nAll.\n\n### `merge`\n\nJoins.\n\n### `close_ticket`\n", 5),
+        ("Try `list_tickets`, `merge` and `close_ticket`.\n", 1),
+        ("## Tools\n\n1. **`open`**\n2. **`show`**\n3. **`merge`**\n", 5),
+        ("## Commands\n\n- `open`\n- `show`\n- `merge`\n", None),
+        ("- `list_tickets`\n- `close_ticket`\n\nIn git:\n\n- `merge`\n- `rebase`\n", None),
+        ("- `list_tickets`\n  - `merge`: an argument\n- `close_ticket`\n", None),
+        ("After `list_tickets` and `close_ticket`, set the mode to `merge`.\n", None),
+    ],
+)
+def test_an_ordinary_word_counts_in_a_list_of_the_servers_tools(repo, doc, line):
+    kept = ("list_tickets", "close_ticket", "open", "show")
+    repo.commit({"server.py": server(*kept, "merge"), "README.md": doc}).write({"server.py": server(*kept)})
+    assert repo.found() == ([f"warning removed-tool README.md:{line}"] if line else [])
+
+
+@pytest.mark.parametrize(("tool", "expected"), [("merge_tickets", ["error removed-server a.md:1"]), ("other_job", [])])
+def test_a_deleted_server_under_the_key_that_its_users_gave_it(repo, tool, expected):
+    files = {"desk/server.py": BEFORE["server.py"].replace('"desk"', '"desk-mcp"'), "a.md": f"`mcp__desk__{tool}`\n"}
+    assert repo.commit(files).write({"desk/server.py": None}).found() == expected
+
+
+def test_tools_that_keep_their_descriptions_under_built_names_are_not_lost(repo):
+    def source(key, prefix):
+        tools = (f'{{ {key}: "{prefix}{n}", description: "Does the {n} job", inputSchema }},' for n in ("a_b", "c_d"))
+        listing = "all.map((each) => ({ name: each.full, inputSchema }));"
+        return f'new McpServer({{ name: "desk" }}).tool("desk_ping", ping);\n[{" ".join(tools)}];\n{listing}\n'
+
+    repo.commit({"mcp/server.ts": source("name", "hub."), "AGENTS.md": "Call `hub.a_b`.\n"})
+    assert repo.write({"mcp/server.ts": source("action", "")}).found() == []
+    assert repo.write({"mcp/server.ts": source("name", "hub.").replace("a_b", "e_f")}).found() == ERROR
+
+
+@pytest.mark.parametrize("remark", ["(coming soon)", "- planned", "(when implemented)"])
+def test_a_tool_that_is_said_to_be_planned_is_not_unknown(folder, remark):
+    doc = f"- `mcp__help__split_ticket` {remark}\n- `mcp__help__join_tickets`\n"
+    assert folder.write({**AFTER, **LAUNCH, "a.md": doc}).found() == ["warning unknown-tool a.md:2"]

@@ -36,6 +36,8 @@ def test_a_skills_allowed_tools_restricts_nothing(folder):
     ("text", "severity"),
     [
         ("Run `X`.", "error"),
+        ("Call another tool (e.g. `X`) only after asking for it.", "warning"),
+        ("```bash\n# X for grouped issues\n```", "warning"),
         ("If it is not fresh, run `X`.", "error"),
         ("Do not guess; run `X`.", "error"),
         ("Don't forget to run `X`.", "error"),

@@ -49,3 +49,16 @@ def test_the_nearest_name_is_found_in_a_long_list(folder, wrong):
     many = [f"{verb}_thing_{number}" for verb in ("find", "get", "fn") for number in range(100)]
     assert unknown(folder, "guide.md", f"Call `mcp__atlas__{wrong}`.\n", [*many, *TOOLS]) == [wrong]
     assert folder.findings()[0]["message"].endswith("the nearest is `find_route`")
+
+
+def test_a_tool_that_one_entry_hides_and_another_offers(folder):
+    config = """
+        [mcp_servers.reader]
+        command = "desk"
+        enabled_tools = ["list_tickets"]
+        [mcp_servers.writer]
+        command = "desk"
+        enabled_tools = ["close_ticket"]
+    """
+    doc = "Call `close_ticket`.\nCall `mcp__reader__close_ticket`.\n"
+    assert folder.write({".codex/config.toml": config, "AGENTS.md": doc}).found() == ["error unknown-tool AGENTS.md:2"]

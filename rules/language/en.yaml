@@ -74,7 +74,8 @@ language:
              deprecated, cancelled, canceled, abandoned, resolved, merged, finished, historical]
   active: [active, in progress, in-progress, in_progress, implementing, ongoing, underway, started, wip, current]
   # "# Audit", with "Date: March 14, 2026" below it
-  record_titles: [audit, report, review, notes, retro*, analysis, summary, plan, research, findings, results, assessment]
+  record_titles: [audit, report, review, notes, retro*, analysis, summary, plan, research, findings, results, assessment,
+                  log]
   written_on: [date, audit date, generated, created, written]
   months: [January, February, March, April, May, June, July, August, September, October, November, December, Jan, Feb,
            Mar, Apr, Jun, Jul, Aug, Sep, Sept, Oct, Nov, Dec]
@@ -117,6 +118,11 @@ language:
   # "call `x` if it is available"
   if: [if, when, where]
   granted: [available, granted, enabled, configured, have access]
+
+  # "another tool, e.g. `x`"
+  for_example: [e.g., for example, for instance, such as]
+  # "`x` (coming soon)"
+  planned: [planned, coming soon, future, not yet, when implemented, once implemented, to be implemented]
 
   # "use `new`, not `old`", "`old` becomes `new`"
   contrasts: [not, instead of, rather than]

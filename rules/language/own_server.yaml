@@ -27,7 +27,7 @@ language:
   # Words in the paths of files that are likely to have declared tools at some time.
   tool_path_words: [mcp, tool, server]
   # Files where a small server keeps everything, or its constants.
-  entry_files: [index, main, app, lib, __main__, program, constants, consts, names]
+  entry_files: [index, main, app, lib, __main__, program, constants, consts, const, names]
   # Words in the name of a table, or of its file, that keeps old tool names working.
   alias_words: [alias, compat, legacy, backward]
   # Words that show that a sentence names a part of the code, and not a tool.

@@ -28,6 +28,8 @@ _PRESENTED_AS_TOOL = r"(?i: \b <<tool_introductions>> | 's ) [ ]"
 _THEN_SOURCE = r"[ ] <<tool_sources>> [ ]"
 #: "no ", "Wrong: "
 _GIVEN_AS_MISTAKE = r"(?i: \b (?: no | <<bad_example>> ) ) \W*"
+#: "` (coming soon)"
+_THEN_PLANNED = r"(?i) [`*]* [ ] [(|—–-] [ *]* <<planned>> \b"
 #: `/mcp__server__name` is a prompt.
 _SLASH_COMMAND = r"(?<! \w ) /"
 #: ", ", " and then ", between two tools
@@ -86,6 +88,8 @@ def _joined(mention: Mention, listed: ToolList, facts: Facts) -> Iterator[Findin
         is_offered = listed.offers(tool) or listed.offers(tool + suffix)
     in_compound = "_" in tool and listed.offers(tool.rpartition("-")[0])  # "a `find_callers`-based search"
     if is_offered or in_compound or hit.follows(_SLASH_COMMAND) or hit.follows(_GIVEN_AS_MISTAKE):
+        return
+    if hit.precedes(_THEN_PLANNED):
         return
     if mention.exact or hit.code_span or listed.nearest(tool, 0.8):
         finding = _unknown(hit.span, tool, listed)
@@ -170,6 +174,9 @@ def _hidden_by_filter(doc: Doc, facts: Facts) -> Iterator[Finding]:
     if not filters:
         return
     for mention, tool in calls(doc, targets_for({item.server: item.deny for item in filters}, facts), facts):
+        # Teams list one server twice, each time with some of its tools.
+        if mention.form == "bare" and any(item.allow and not item.hides(tool) for item in filters):
+            continue
         for item in filters:
             if spelling.key(mention.server) != spelling.key(item.server) or not item.hides(tool):
                 continue

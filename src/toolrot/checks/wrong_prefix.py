@@ -53,6 +53,8 @@ def _nearly_spelled(mention: Mention, facts: Facts) -> Evidence | None:
     live = facts.servers.near_miss_of(written)
     if not live or facts.names.is_placeholder(written) or not (live.namespace or live.covers(doc.path)):
         return None
+    if " " in live.server:
+        return None  # `claude mcp add` takes no such name, so its users chose their own.
     if facts.names.is_host_supplied(mention.server) and doc.language["<<hosts>>"].search(doc.text):
         return None
     if written == spelling.codex(live.server) and _may_be_read_as_written(doc, written, live, facts):

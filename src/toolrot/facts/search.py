@@ -18,7 +18,7 @@ def gone_targets(servers: Servers, removals: Removals, names: Names) -> Iterator
     for server, items in removals.by_server.items():
         target = _lost_tools(server, items, servers)
         if whole := [item for item in items if item.tool is None]:
-            target = _with_whole_server(target, whole, servers, removals)
+            target = _with_whole_server(target, whole, servers, removals, is_merged=_is_merged(server, servers, owners))
         words: dict[str, SearchWord] = {}
         for text, word in target.words.items():
             is_generic = not word.listed and text in names.generic_tools
@@ -57,12 +57,14 @@ def _lost_tools(server: str, items: Sequence[Evidence], servers: Servers) -> Sea
             words |= {spelling.codex(item.tool): word, item.tool: word}
     tools = {item.tool for item in items if item.tool} | {tool for item in items for tool in item.tools}
     target = SearchTarget(server, servers.name_kind(server), frozenset(tools), words, whole=False)
+    if any(item.tool and item.power.first_hand for item in items):
+        target = target._replace(siblings=frozenset(servers.tools(server) - tools))
     by_tools_only = all(item.tool and (item.from_source or not item.power.first_hand) for item in items)
     return target._replace(thorough=items[0].power.thorough, by_tools_only=by_tools_only)
 
 
 def _with_whole_server(
-    target: SearchTarget, whole: Sequence[Evidence], servers: Servers, removals: Removals
+    target: SearchTarget, whole: Sequence[Evidence], servers: Servers, removals: Removals, *, is_merged: bool
 ) -> SearchTarget:
     server, strongest = target.server, whole[0]
     written = servers.written_tools(server)
@@ -77,8 +79,8 @@ def _with_whole_server(
         thorough=strongest.power.thorough,
         prose_lines=(servers.old_lines(server) or frozenset()) if is_old else None,
     )
-    # Under a new name, or from a connector, the server still has its tools.
-    if heir or (strongest.power.inferred and _reached_through_host(server, servers)):
+    # Under a new name, as a part of another server or from a connector, the server still has its tools.
+    if heir or (strongest.power.inferred and (is_merged or _reached_through_host(server, servers))):
         return target
     listed = {tool for item in whole for tool in item.tools}
     listed.update(servers.complete[server].tools if server in servers.complete else ())
@@ -89,6 +91,14 @@ def _with_whole_server(
         word = SearchWord(tool, listed=tool in listed, pack_only=pack_only)
         words |= dict.fromkeys([*_with_short_form(tool, servers.tool_suffix(server)), spelling.codex(tool)], word)
     return target._replace(words=words | dict(target.words))
+
+
+def _is_merged(server: str, servers: Servers, owners: Mapping[str, set[str]]) -> bool:
+    """Whether one live server has most of the tools that the docs gave this one."""
+    tools = [spelling.key(tool) for tool in servers.written_tools(server) if is_distinctive(tool)]
+    counts = Counter(owner for tool in tools for owner in owners.get(tool, ()) if servers.evidence("live", owner))
+    del counts[spelling.key(server)]
+    return any(count >= 2 and count * 2 > len(tools) for count in counts.values())
 
 
 def _with_short_form(tool: str, suffix: str) -> list[str]:

@@ -43,6 +43,8 @@ class SearchTarget(NamedTuple):
     #: Every tool name that the server is known to have or have had.
     tools: frozenset[str] = frozenset()
     words: Mapping[str, SearchWord] = {}
+    #: The tools that the server still has, where it has only lost some.
+    siblings: frozenset[str] = frozenset()
     #: Mentions of the server with any tool, or with none, matter too.
     whole: bool = True
     #: The evidence is weak, so the name alone needs a word beside it that makes it a server.

@@ -49,12 +49,19 @@ def compare(before: Sequence[Version], after: Sequence[Version]) -> Change:
         return Change()
     old_servers, new_servers = _servers(before), _servers(after)
     was_dynamic = {file.path for file in before if file.scan.dynamic}
+    dynamic = [file for file in after if file.scan.dynamic]
     return Change(
         tuple(_with_heirs(lost, added)),
         tuple(server for key, server in old_servers.items() if key not in new_servers),
-        hides_names=any(file.scan.dynamic and file.path not in was_dynamic for file in after),
+        hides_names=any(file.path not in was_dynamic for file in dynamic) or _are_still_described(lost, dynamic),
         renames_server=bool(new_servers.keys() - old_servers.keys()) and len(lost) < len(old),
     )
+
+
+def _are_still_described(lost: list[_Tool], files: Sequence[Version]) -> bool:
+    """A tool that is taken out takes its description with it."""
+    kept = [text for text in map(_description, lost) if text and any(text in file.text for file in files)]
+    return len(kept) * 2 > len(lost)
 
 
 def _servers(files: Sequence[Version]) -> dict[str, tuple[str, str]]:

@@ -146,7 +146,9 @@ def _deleted_setups(today: Today, change: Change) -> list[Setup]:
     if not gone or change.renames_server:
         return []
     layout = Layout([*today.setups, *gone], today.packages)
-    alive = [*today.declaring, *(loss.path for loss in change.tools if today.is_live(loss.name))]
+    # A file with neither an SDK nor a tool's name may only pass on a model's functions.
+    alive = [path for path in today.declaring if today.scans[path].tools or today.scans[path].tie == "mcp"]
+    alive += [loss.path for loss in change.tools if today.is_live(loss.name)]
     busy: set[Setup] = set()
     for closest in map(layout.setups_of, set(alive)):
         # A live server that is as close accounts for the tool.

@@ -31,7 +31,7 @@ _REFERENCE = re.compile(
 _CONSTANT = re.compile(
     r"""
     \b (?! const\b | var\b ) (?P<constant> [A-Za-z_]\w*+ )
-    (?: (?: :\ ?[&\w'\[\]\ .]{1,30}? | \ ++ (?: string | \w*Name ) )? \ *+ :?= | : ) \s{0,40}+
+    (?: (?: :\ ?[&\w'\[\]\ .]{1,30}? | \ ++ (?: string | (?: \w++\. )? [A-Z]\w*+ ) )? \ *+ :?= | : ) \s{0,40}+
     ["'`] (?P<text> [\w.:/@ -]{1,100}+ ) ["'`] (?! \ *+ [+%] )     # TOOL_NAME: &str = "get_issue"
     """,
     re.VERBOSE,

@@ -15,6 +15,8 @@ from toolrot.model import Related, Span
 
 #: Among more new keys than this, one that merely looks like the old is no hint.
 _MAX_ARRIVALS = 30
+#: Only a plugin's config has this variable, wherever its manifest is.
+_PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}"
 
 
 class Revision(NamedTuple):
@@ -57,7 +59,7 @@ def infer(
         remaining = older.files_with(name)
         # A server that moved from the root into a package or a plugin may still be what the root's docs mean.
         keepers = [] if scope else [file for file in remaining if not is_sample(file.scope)]
-        if any(file.plugin for file in keepers):
+        if any(file.plugin or _PLUGIN_ROOT in file.source.text for file in keepers):
             continue
         is_local = remaining or is_sample(scope) or (departure.whole_file and not is_recent)
         gone = Evidence(

@@ -1,7 +1,7 @@
 """The tools that the repository's own servers declare in their source, and those that they have lost."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -33,13 +33,12 @@ class _Own(NamedTuple):
 def lost_tools(repo: Repo) -> Iterator[Evidence | Skip]:
     own = _own(repo)
     yield from own.skipped
-    live = {stem(name) for name in repo.live_servers}
     for linked in own.servers:
         server = linked.server
         if not server.deleted:
             yield from _declared(linked)
             yield from (_gone(repo, linked.name, removal) for removal in _surely_lost(repo, linked))
-        elif live.isdisjoint(linked.stems):  # A config that still has the name gets it from elsewhere.
+        elif _is_unclaimed(repo, linked):
             yield from _deleted(repo, linked)
 
 
@@ -56,6 +55,7 @@ def under_each_prefix(repo: Repo, facts: Facts, scan: Scan) -> Iterator[Evidence
     written = {spelling.key(item.server): item.server for item in facts.evidence if item.claim == "named"}
     prefixes = written | {spelling.key(name): name for name in facts.servers.live}
     locked = set(map(spelling.key, facts.servers.complete))
+    yield from _deleted_under_other_prefixes(repo, facts, written.values())
     for key, prefix in prefixes.items():
         if not servers or key in own.foreign:
             continue
@@ -66,6 +66,23 @@ def under_each_prefix(repo: Repo, facts: Facts, scan: Scan) -> Iterator[Evidence
                 yield from (_gone(repo, prefix, removal)._replace(alias=True) for removal in linked.server.removals)
         if any(linked.server.tools for linked in sure) and key not in locked:
             yield _offers(own.source, prefix, tools, sure)
+
+
+def _deleted_under_other_prefixes(repo: Repo, facts: Facts, prefixes: Iterable[str]) -> Iterator[Evidence]:
+    """Users add `desk-mcp` as `desk`. The docs must write one of its tools under that prefix, and no other tool."""
+    deleted = [linked for linked in _own(repo).servers if linked.server.deleted and _is_unclaimed(repo, linked)]
+    for prefix in prefixes if deleted else ():
+        tools = set(map(spelling.key, facts.servers.written_tools(prefix)))
+        for linked in deleted:
+            lost = {spelling.key(removal.loss.name) for removal in linked.server.removals}
+            is_alias = stem(prefix) in linked.stems and spelling.key(prefix) != spelling.key(linked.name)
+            if is_alias and tools and tools <= lost:
+                yield from (gone._replace(server=prefix, alias=True) for gone in _deleted(repo, linked))
+
+
+def _is_unclaimed(repo: Repo, linked: Linked) -> bool:
+    """A config that still has a deleted server's name gets the server from elsewhere."""
+    return linked.stems.isdisjoint(map(stem, repo.live_servers))
 
 
 def _in_earlier_docs(repo: Repo, scan: Scan) -> Iterator[Evidence]:

@@ -9,6 +9,7 @@ import zlib
 from toolrot.clients import spelling
 from toolrot.clients.spelling import is_distinctive, spells
 from toolrot.facts.facts import Facts
+from toolrot.text.company import is_among
 from toolrot.text.hit import Hit
 from toolrot.text.mention import Mention
 
@@ -37,6 +38,8 @@ def means_own_tool(mention: Mention, facts: Facts) -> bool:
         return False
     line = f"{hit.line_before} {hit.line_after}"
     if hit.in_tool_list or hit.language[_SPEAKS_OF_TOOLS].search(line):
+        return True
+    if is_among(hit, facts.gone_targets.by_server[mention.server].siblings):
         return True
     if not is_distinctive(mention.tool or "") or hit.language[_SPEAKS_OF_CODE].search(hit.sentence[0]):
         return False

@@ -132,10 +132,11 @@ def _with_tool(hit: Hit, target: SearchTarget) -> Mention | None:
     is_known = bool(target.tool_named(tool))
     if separator in ("_", "\\_", "-") and tool and not is_known:
         return None  # It could as well be another name.
-    is_switch = hit.doc.kind == "data" and hit.language[_THEN_SWITCH].match(rest)
+    # `"git.autofetch": true` is an editor's setting.
+    is_switch = hit.doc.kind == "data" and hit.language[_THEN_SWITCH].match(rest) and (is_known or separator != ".")
     in_field = bool(hit.in_tool_list or is_switch or hit.follows(_TOOL_SELECTOR))
     if separator in ("_", "\\_", "-"):  # As OpenCode and Copilot write it.
-        counts = in_field or (is_distinctive(tool) if tool else target.is_distinct)
+        counts = in_field or (is_distinctive(tool) if tool else target.is_distinct and separator != "-")
         return _with_tool_at(hit, target, match, "joined", exact=bool(tool) or in_field) if counts else None
     if in_field:
         return _with_tool_at(hit, target, match, "field", exact=True)

@@ -38,6 +38,8 @@ _ONLY_SPOKEN_OF = r"""(?i)
     \b (?: <<completed_auxiliaries>> | was ) (?: [ ]\w+ )? [ ] <<was_called>> [ ] \Z | \b <<output_of>> [ ] \Z"""
 #: "if it is available"
 _ONLY_IF_GRANTED = r"(?i) \b <<if>> \b .{0,60} \b <<granted>>"
+#: "(e.g. `"
+_AS_EXAMPLE = r"(?i: \b <<for_example>> ) ,? [ ] [`*]*"
 _ORDERS = r"(?i) \b (?: <<call>> | <<orders>> ) \b"
 _STEP_NUMBER = r"^ \W* \d+ [.)]"
 _BAD_EXAMPLE = r"(?i) \b <<bad_example>> \b"
@@ -57,7 +59,8 @@ def stance(hit: Hit) -> Stance:
         or is_history(hit)
     ):
         return "ruled out"
-    if language[_ONLY_IF_GRANTED].search(before + after):
+    is_comment = hit.place.fence is not None and hit.line_before.lstrip().startswith(("#", "//"))
+    if is_comment or hit.follows(_AS_EXAMPLE) or language[_ONLY_IF_GRANTED].search(before + after):
         return "mentioned"
     # A name that opens its line is an order in a fence, or under "Run these:".
     opens_line = not re.search(r"\w", language[_STEP_NUMBER].sub("", clause))

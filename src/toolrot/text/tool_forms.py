@@ -4,6 +4,7 @@ import re
 
 from toolrot.clients.spelling import is_distinctive
 from toolrot.facts.targets import SearchTarget, SearchWord, name_pattern
+from toolrot.text.company import is_among
 from toolrot.text.hit import Hit
 from toolrot.text.mention import Mention
 
@@ -95,6 +96,8 @@ def _ordinary_word_counts(hit: Hit, target: SearchTarget, word: SearchWord) -> b
     if inside_before:
         return False
     is_trusted = word.listed and not word.shared
+    if word.listed and is_among(hit, target.siblings):
+        return True
     if hit.language[_ACTION_OR_ARGUMENTS].match(inside_after):
         return is_trusted or names_server(hit.paragraph, target)
     if inside_after:

@@ -25,7 +25,7 @@ def weigh(mention: Mention, removal: Evidence, facts: Facts, *, is_defined_here:
         return None
     if mention.form == "bare" and not _bare_name_counts(mention, removal, facts):
         return None
-    if mention.form == "joined" and not power.first_hand and _may_be_made_up(mention):
+    if not power.first_hand and _may_be_made_up(mention):
         return None
     if not power.first_hand and is_naming_example(mention) and mention.server not in facts.servers.live:
         return None
@@ -66,7 +66,10 @@ def _explains_names(doc: Doc) -> bool:
 def _may_be_made_up(mention: Mention) -> bool:
     """`github_create_issue` is how OpenCode spells a pack's tool, and how anyone would name a tool of their own."""
     hit = mention.hit
-    return hit.doc.kind == "doc" and not hit.in_tool_list and not hit.text.startswith(("mcp", "@"))
+    if mention.form == "shorthand":
+        return "/" in hit.text and "_" not in hit.text  # `tavily/tavily-search` is also an owner and a repository.
+    is_in_prose = hit.doc.kind == "doc" and not hit.in_tool_list
+    return mention.form == "joined" and is_in_prose and not hit.text.startswith(("mcp", "@"))
 
 
 def _is_from_own_plugin(mention: Mention) -> bool:
