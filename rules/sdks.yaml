@@ -8,12 +8,13 @@ sdks:
     suffixes: [.py, .js, .mjs, .cjs, .ts, .mts, .cts, .tsx, .go, .rs, .cs, .kt, .rb, .php]
     needles: [nputSchema]
     pattern: |
-      nputSchema (?<=\b[iI]nputSchema) ["']? \s*+ [:=,]
+      nputSchema (?<=\b[iI]nputSchema) ["']? \s*+ [:=,}]
     enclosing: true
     keys: [name, Name]
     sample: |
       const tools = [{ name: "list_pages", inputSchema: { properties: { name: "no" } } }, { name: "a_prompt" }];
-    finds: [list_pages]
+      const close = { name: "close_page", inputSchema };
+    finds: [list_pages, close_page]
 
   tool-name-enum:
     suffixes: [.ts, .mts, .rs]
@@ -249,6 +250,20 @@ sdks:
       const list = { name: "list_pages", description: "Lists pages, in order", parameters: Args, run } satisfies PageTool;
       const prompt = { name: "a_prompt", description: "Asks for a page", arguments: [] };
       const forModel = { name: "a_function", description: "For a chat API", parameters: { type: "object" } };
+    finds: [list_pages]
+
+  typescript-described-by-key:
+    suffixes: *scripts
+    needles: [TOOL, Tool]
+    pattern: |
+      (?m) ^ [\ \t]++ ["']? (?P<symbol> [a-z][a-z0-9]*+ (?: [_-] [a-z0-9]++ )++ ) ["']? :\ \{
+      (?= \s*+ description: (?: "(?:[^"\\]|\\.)*+" | '(?:[^'\\]|\\.)*+' | `(?:[^`\\]|\\.)*+` | [^,{}"'`] )*+ ,
+          \s*+ (?: schema | inputSchema ) \b )
+    sample: |
+      const TOOLS = {
+        list_pages: { description: "Lists pages, in order", schema: Args },
+        page_size: { description: "An argument", type: "number" },
+      };
     finds: [list_pages]
 
   typescript-module:

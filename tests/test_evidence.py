@@ -308,3 +308,25 @@ def test_a_key_with_spaces_says_nothing_of_the_key_in_claude_code(folder):
 def test_an_owner_and_a_repository_are_no_published_tool(folder):
     doc = "Use the Tavily MCP.\nRun the app tavily/tavily-search there.\nCall `mcp__tavily__tavily-search`.\n"
     assert folder.write({"a.md": doc}).found() == ["warning removed-tool a.md:3"]
+
+
+@pytest.mark.parametrize(
+    ("server", "path", "text", "is_found"),
+    [
+        ("serena", "a.md", "The builtin `replace_regex` takes three strings.", False),
+        ("serena", "a.md", "With Serena, `replace_regex` takes three strings.", True),
+        ("serena", "a.md", "`find_symbol` comes before `replace_regex`.", True),
+        ("serena", "a.md", "Call `find_symbol`.", True),
+        ("git", "keys.fish", "complete --long git_log --description 'Search Git Log'", False),
+    ],
+)
+def test_a_packs_name_for_a_tool_of_a_long_gone_server_needs_a_tie_to_it(repo, server, path, text, is_found):
+    entry = {"command": "uvx", "args": [{"serena": "serena-agent", "git": "mcp-server-git"}[server]]}
+    repo.commit({".mcp.json": mcp(**{server: entry}), path: text}).commit({".mcp.json": mcp()})
+    assert any(finding["tool"] for finding in repo.findings()) == is_found
+
+
+def test_a_long_gone_server_as_an_example_of_the_form_of_names(repo):
+    doc = f"Names look like `mcp__<server>__<tool>`:\n- `mcp__old-nav__jump`\n\n{'More text. ' * 50}\n\n{CALL}"
+    repo.commit({".mcp.json": mcp(old_nav="n"), "a.md": doc}).commit({".mcp.json": mcp()})
+    assert repo.found() == ["warning removed-server a.md:6"]

@@ -263,17 +263,23 @@ def test_a_deleted_server_under_the_key_that_its_users_gave_it(repo, tool, expec
 
 
 def test_tools_that_keep_their_descriptions_under_built_names_are_not_lost(repo):
-    def source(key, prefix):
-        tools = (f'{{ {key}: "{prefix}{n}", description: "Does the {n} job", inputSchema }},' for n in ("a_b", "c_d"))
+    def source(key, prefix, jobs=("merge_pages", "split_pages")):
+        tools = (f'{{ {key}: "{prefix}{n}", description: "Does the {n} job", inputSchema }},' for n in jobs)
         listing = "all.map((each) => ({ name: each.full, inputSchema }));"
         return f'new McpServer({{ name: "desk" }}).tool("desk_ping", ping);\n[{" ".join(tools)}];\n{listing}\n'
 
-    repo.commit({"mcp/server.ts": source("name", "hub."), "AGENTS.md": "Call `hub.a_b`.\n"})
+    repo.commit({"mcp/server.ts": source("name", "hub."), "AGENTS.md": "Call `hub.merge_pages`.\n"})
     assert repo.write({"mcp/server.ts": source("action", "")}).found() == []
-    assert repo.write({"mcp/server.ts": source("name", "hub.").replace("a_b", "e_f")}).found() == ERROR
+    assert repo.write({"mcp/server.ts": source("name", "hub.").replace("merge_pages", "sort_books")}).found() == ERROR
 
 
 @pytest.mark.parametrize("remark", ["(coming soon)", "- planned", "(when implemented)"])
 def test_a_tool_that_is_said_to_be_planned_is_not_unknown(folder, remark):
     doc = f"- `mcp__help__split_ticket` {remark}\n- `mcp__help__join_tickets`\n"
     assert folder.write({**AFTER, **LAUNCH, "a.md": doc}).found() == ["warning unknown-tool a.md:2"]
+
+
+def test_a_tool_that_gained_the_servers_name_is_live_under_it(repo):
+    doc = "Call `desk_merge_tickets`.\nCall `merge_tickets`.\n"
+    repo.commit({"server.py": server("merge_tickets"), "AGENTS.md": doc})
+    assert repo.write({"server.py": server("desk_merge_tickets")}).found() == ["error removed-tool AGENTS.md:2"]

@@ -9,7 +9,7 @@ from toolrot.facts.facts import Facts
 from toolrot.facts.targets import SearchTarget, name_matches, name_pattern
 from toolrot.text.doc import Doc
 from toolrot.text.hit import Hit
-from toolrot.text.tool_forms import names_server
+from toolrot.text.tool_forms import CALL_VERB, names_server
 
 #: "Linear MCP"
 _SOME_MCP = r"\b ( [A-Z] \w+ ) [`*]* [ ] MCP \b"
@@ -34,6 +34,13 @@ def means_packs_tool(hit: Hit, target: SearchTarget, facts: Facts) -> bool:
         return False
     as_tool = hit.language[_SPEAKS_OF_TOOLS].search(" ".join(hit.sentence))
     return _has_company(hit, target, facts) or bool(as_tool and names_server(hit.sentence, target))
+
+
+def recalls_server(hit: Hit, target: SearchTarget, facts: Facts) -> bool:
+    """For a server that left long ago, and a name that only its pack gives it: whether anything ties the two."""
+    if hit.in_tool_list or hit.follows(CALL_VERB + "`") or is_tied(hit.doc, target.server):
+        return True
+    return target.kind != "common" and (_has_name(hit.doc, target.server) or _has_company(hit, target, facts))
 
 
 @lru_cache(maxsize=8)

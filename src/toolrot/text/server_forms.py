@@ -129,6 +129,9 @@ def _with_tool(hit: Hit, target: SearchTarget) -> Mention | None:
     separator, tool, rest = match[0][: match.start(1)], match[1].replace("\\", ""), hit.after[match.end() :]
     if hit.language[_PATH_GOES_ON].match(rest) or (separator == "(" and not rest.startswith(")")):
         return None
+    whole_name = hit.text + separator.replace("\\", "") + tool
+    if whole_name in target.siblings or whole_name in target.words:
+        return None  # The server puts its name before those of its tools.
     is_known = bool(target.tool_named(tool))
     if separator in ("_", "\\_", "-") and tool and not is_known:
         return None  # It could as well be another name.

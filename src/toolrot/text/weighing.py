@@ -8,7 +8,7 @@ from toolrot.facts.facts import Facts
 from toolrot.text.doc import Doc
 from toolrot.text.mention import Mention
 from toolrot.text.own_forms import means_own_tool
-from toolrot.text.pack_forms import means_packs_tool
+from toolrot.text.pack_forms import means_packs_tool, recalls_server
 
 #: "faster than the ". What something is compared with need not be here.
 _AFTER_COMPARISON = r"(?i: \b <<comparisons>> ) [ ] (?: the[ ] )? [`*\[]*"
@@ -35,6 +35,8 @@ def weigh(mention: Mention, removal: Evidence, facts: Facts, *, is_defined_here:
     if power.inferred:
         if is_defined_here or _is_from_own_plugin(mention) or _was_written_since(mention, removal, facts):
             return None
+        if not power.fails and mention.form == "qualified" and hit.language[_FORM_OF_NAMES].search(hit.before):
+            return None
         if mention.form == "prose" and (hit.follows(_AFTER_COMPARISON) or _moved_to_plugin(mention, facts)):
             return None
         if mention.form == "prose" and not removal.from_source and facts.servers.is_the_product(mention.server):
@@ -47,9 +49,11 @@ def weigh(mention: Mention, removal: Evidence, facts: Facts, *, is_defined_here:
 def _bare_name_counts(mention: Mention, removal: Evidence, facts: Facts) -> bool:
     if removal.from_source:
         return not removal.alias and means_own_tool(mention, facts)
+    target = facts.gone_targets.by_server[mention.server]
     if not removal.power.first_hand:
-        return means_packs_tool(mention.hit, facts.gone_targets.by_server[mention.server], facts)
-    return True
+        return means_packs_tool(mention.hit, target, facts)
+    word = target.words.get(mention.tool or "")
+    return not (word and word.pack_only) or removal.power.fails or recalls_server(mention.hit, target, facts)
 
 
 def is_naming_example(mention: Mention) -> bool:
