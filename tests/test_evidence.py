@@ -330,3 +330,9 @@ def test_a_long_gone_server_as_an_example_of_the_form_of_names(repo):
     doc = f"Names look like `mcp__<server>__<tool>`:\n- `mcp__old-nav__jump`\n\n{'More text. ' * 50}\n\n{CALL}"
     repo.commit({".mcp.json": mcp(old_nav="n"), "a.md": doc}).commit({".mcp.json": mcp()})
     assert repo.found() == ["warning removed-server a.md:6"]
+
+
+def test_a_function_with_the_name_of_a_packs_tool_fails_no_commit(repo):
+    repo.commit({".mcp.json": mcp(serena={"command": "uvx", "args": ["serena-agent"]})})
+    repo.commit({"a.md": "The builtin `replace_regex(text, old, new)` takes three strings.\n"})
+    assert repo.write({".mcp.json": mcp()}).found() == ["warning removed-server a.md:1"]

@@ -5,6 +5,8 @@ import json
 import pytest
 from support import mcp
 
+from toolrot.facts.scan import Scan
+
 HEADER = 'from mcp.server.fastmcp import FastMCP\nmcp = FastMCP("desk")\n'
 DOC = "Join them with `merge_tickets`.\n"
 ERROR, WARNING = ["error removed-tool AGENTS.md:1"], ["warning removed-tool AGENTS.md:1"]
@@ -283,3 +285,17 @@ def test_a_tool_that_gained_the_servers_name_is_live_under_it(repo):
     doc = "Call `desk_merge_tickets`.\nCall `merge_tickets`.\n"
     repo.commit({"server.py": server("merge_tickets"), "AGENTS.md": doc})
     assert repo.write({"server.py": server("desk_merge_tickets")}).found() == ["error removed-tool AGENTS.md:2"]
+
+
+def test_the_docs_are_not_read_once_more_for_each_lost_tool(repo, monkeypatch):
+    passes, real = [], Scan._later_pass
+    monkeypatch.setattr(Scan, "_later_pass", lambda scan: passes.append(1) or real(scan))
+    repo.commit(BEFORE | {"server.py": server("list_tickets", "merge_tickets", *(f"job_{n}" for n in range(20)))})
+    assert repo.write(AFTER).found() == ERROR
+    assert len(passes) <= 3
+
+
+def test_prose_about_a_deleted_server_with_two_keys_is_one_finding(repo):
+    doc = "`mcp__desk__merge_tickets`\n\nAsk the Desk MCP server.\n"
+    repo.commit({"app/server.py": BEFORE["server.py"].replace('"desk"', '"desk-mcp"'), "a.md": doc})
+    assert [finding["line"] for finding in repo.write({"app/server.py": None}).findings()] == [1, 3]

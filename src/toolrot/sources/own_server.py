@@ -89,10 +89,14 @@ def _in_earlier_docs(repo: Repo, scan: Scan) -> Iterator[Evidence]:
     """For each lost tool that a doc still names, how the docs named it while it was there."""
     git, servers = repo.workspace.git, _own(repo).servers
     wanted = defaultdict(list)
-    for removal in (removal for linked in servers for removal in linked.server.removals):
+    removals = [removal for linked in servers for removal in linked.server.removals]
+    names = (removal.loss.name for removal in removals)
+    needles = {name: needle(name if spelling.is_distinctive(name) else f"`{name}") for name in names}
+    scan.holding(needles.values())  # One pass serves them all.
+    for removal in removals:
         name = removal.loss.name
         before = f"{removal.commit}^" if removal.commit else repo.base.commit or ""
-        for path in scan.holding([needle(name if spelling.is_distinctive(name) else f"`{name}")]):
+        for path in scan.holding([needles[name]]):
             if scan.kinds[path] == "doc":
                 wanted[before, path.rpartition("/")[2]].append(name)
     if not (git and wanted):

@@ -37,7 +37,7 @@ def means_packs_tool(hit: Hit, target: SearchTarget, facts: Facts) -> bool:
 
 
 def recalls_server(hit: Hit, target: SearchTarget, facts: Facts) -> bool:
-    """For a server that left long ago, and a name that only its pack gives it: whether anything ties the two."""
+    """For a server that has left, and a name that only its pack gives it: whether anything ties the two."""
     if hit.in_tool_list or hit.follows(CALL_VERB + "`") or is_tied(hit.doc, target.server):
         return True
     return target.kind != "common" and (_has_name(hit.doc, target.server) or _has_company(hit, target, facts))

@@ -25,6 +25,8 @@ def weigh(mention: Mention, removal: Evidence, facts: Facts, *, is_defined_here:
         return None
     if mention.form == "bare" and not _bare_name_counts(mention, removal, facts):
         return None
+    if removal.alias and mention.form == "prose":
+        return None
     if not power.first_hand and _may_be_made_up(mention):
         return None
     if not power.first_hand and is_naming_example(mention) and mention.server not in facts.servers.live:
@@ -41,7 +43,7 @@ def weigh(mention: Mention, removal: Evidence, facts: Facts, *, is_defined_here:
             return None
         if mention.form == "prose" and not removal.from_source and facts.servers.is_the_product(mention.server):
             return None
-        if mention.namespace or _may_be_from_host(mention, facts):
+        if mention.namespace or _may_be_from_host(mention, facts) or _is_untied(mention, facts):
             mention = mention._replace(exact=False)
     return mention if mention.exact or hit.doc.kind != "source" else None
 
@@ -49,11 +51,16 @@ def weigh(mention: Mention, removal: Evidence, facts: Facts, *, is_defined_here:
 def _bare_name_counts(mention: Mention, removal: Evidence, facts: Facts) -> bool:
     if removal.from_source:
         return not removal.alias and means_own_tool(mention, facts)
-    target = facts.gone_targets.by_server[mention.server]
     if not removal.power.first_hand:
-        return means_packs_tool(mention.hit, target, facts)
-    word = target.words.get(mention.tool or "")
-    return not (word and word.pack_only) or removal.power.fails or recalls_server(mention.hit, target, facts)
+        return means_packs_tool(mention.hit, facts.gone_targets.by_server[mention.server], facts)
+    return removal.power.fails or not _is_untied(mention, facts)
+
+
+def _is_untied(mention: Mention, facts: Facts) -> bool:
+    """Only a pack says that the bare name is this server's, and nothing in the doc bears that out."""
+    target = facts.gone_targets.by_server[mention.server]
+    word = target.words.get(mention.tool or "") if mention.form == "bare" else None
+    return bool(word and word.pack_only) and not recalls_server(mention.hit, target, facts)
 
 
 def is_naming_example(mention: Mention) -> bool:

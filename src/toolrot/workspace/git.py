@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -104,12 +104,14 @@ class Git:
                 by_file[path].append(line)
         return [line for path, lines in by_file.items() if not excluded(repo_path(path)) for line in lines]
 
-    def ever_added(self, names: Iterable[str], revisions: str) -> set[RepoPath]:
+    def ever_added(self, names: Collection[str], revisions: str) -> set[RepoPath]:
         """The files with one of `names`, in any folder, that a commit of `revisions` added."""
-        patterns = [f":(glob)**/{name}" for name in names]
+        # git matches `*name` four times as fast as `**/name`.
+        patterns = [f"*{name}" for name in names]
         options = ("-m", "--root", "--name-only", "-z", "--no-renames", "--diff-filter=A", "--format=")
         output = self.text("--no-literal-pathspecs", *_LOG, *options, revisions, "--", *patterns)
-        return {repo_path(name.lstrip("\n")) for name in output.split("\0") if name.strip()}
+        paths = (path.lstrip("\n") for path in output.split("\0"))
+        return {repo_path(path) for path in paths if path.rpartition("/")[2] in names}
 
     def is_first_parent_of(self, older: str, newer: str) -> bool:
         """Whether `older` lies on the first-parent line of `newer`."""
