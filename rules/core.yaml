@@ -12,7 +12,7 @@ paths:
   vendored: [.git, node_modules, .venv, venv, site-packages, __pycache__, .tox, .mypy_cache, .pytest_cache,
              .ruff_cache, vendor, third_party]
   tests: [test, tests, __tests__, testdata, test-data, fixture, fixtures, __fixtures__, __snapshots__,
-          __mocks__, e2e]
+          __mocks__, e2e, test_data, test_files, test-files]
   scripts: [bin, scripts, hooks, .husky, .githooks]
   samples: [example, examples, sample, samples, template, templates, demo, demos]
   history_folders: [.changeset, .changesets, changesets, changelog, changelogs, changelog.d, release-notes,
@@ -30,13 +30,14 @@ paths:
   record_folders: [specs, spec, plans, plan, planning, .planning, designs, design, design-docs, research, reports,
                    audits, analysis, analyses, epics, stories, rfcs, proposals, brainstorms, investigations, handoffs,
                    findings, reviews, prds, prps, thoughts, spikes, sessions, sprints, milestones, migration,
-                   migrations, blog, posts, changes, issues]
+                   migrations, blog, posts, changes, issues, specifications]
   record_files: ["*[-_.]plan.*", "*[-_.]plan[-_]v[0-9]*", "plan[-_]*", plan.*, "*[-_.]spec.*", "*[-_.]design.*",
                  "*[-_.]proposal.*", "*[-_.]report.*", "*[-_.]audit.*", "*[-_.]analysis.*", "*[-_.]research.*",
                  "*[-_.]findings.*", "*[-_.]summary.*", "*[-_.]complete.*", "*[-_.]results.*", "*[-_.]handoff.*",
                  "rfc[-_][0-9]*", prd.*, "prd[-_]*", migration.*, "*migration[-_]guide*", "migration[-_]v[0-9]*",
                  "migrating[-_]*", upgrading.*, "upgrade[-_]guide*", "*[-_]fixed.*", roadmap.*, "*[-_]roadmap.*",
-                 "phase[-_][0-9]*", "*[-_]phase[-_][0-9]*", "*implementation[-_]status.*"]
+                 "phase[-_][0-9]*", "*[-_]phase[-_][0-9]*", "*implementation[-_]status.*",
+                 summary.*, "development[-_]plan[-_]*", "implementation[-_]plan[-_]*"]
   status_files: [spec.md, readme.md, index.md, status.md, proposal.md, epic.md, plan.md]
   # Besides these, any settings file, workflow or script with a table of servers is read.
   server_lists: ["*mcp*.json*", "*mcp*.toml*", "*mcp*.y*ml*", "config.toml.*", "config.*.toml", "opencode*.json*"]

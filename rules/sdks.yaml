@@ -65,9 +65,11 @@ sdks:
       @mcp.tool(name="find_page")
       def find():
           """Like @mcp.tool(name="in_a_docstring")."""
+      @mcp.tool(name=namespace_prefix + "sort_pages")
+      def sort(): ...
       # @mcp.tool()
       def in_a_comment(): ...
-    finds: [list_pages, close_page, open_page, find_page]
+    finds: [list_pages, close_page, open_page, find_page, sort_pages]
 
   python-bare-decorator:
     suffixes: [.py]
@@ -192,16 +194,17 @@ sdks:
 
   typescript-register:
     suffixes: &scripts [.js, .mjs, .cjs, .ts, .mts, .cts, .tsx]
-    needles: [.tool(, .tool<, egisterTool, AppTool(]
+    needles: [.tool(, .tool<, .tool as, egisterTool, AppTool(]
     pattern: |
-      (?: \.tool | registerTool ) (?:<[^()\n]{1,80}>)? \( (?! \s*+ [{)] | \s*+ \w++ \??: )
+      (?: \.tool | registerTool ) (?: <[^()\n]{1,80}> | \ as\ \w++ \) )? \( (?! \s*+ [{)] | \s*+ \w++ \??: )
     position: 0
     sample: |
       const CLOSE = "close_page";
       server.registerTool(
         "list_pages", { description: `Not server.tool("in_a_string")` }, list);
       server.tool(CLOSE, close);
-    finds: [list_pages, close_page]
+      (server.tool as any)("open_page", open);
+    finds: [list_pages, close_page, open_page]
 
   typescript-register-on:
     suffixes: *scripts
@@ -276,6 +279,18 @@ sdks:
       export default { name: "list_pages", description: "Lists the pages", schema, handler: listTool };
     finds: [list_pages]
 
+  typescript-file:
+    suffixes: *scripts
+    # One tool to a file, as xmcp has it.
+    needles: [export const inputSchema, ToolMetadata]
+    pattern: |
+      export\ const\ metadata (?: :\ ToolMetadata )? \ =\ \{
+    keys: [name]
+    sample: |
+      export const inputSchema = { book: z.string() };
+      export const metadata = { name: "list_pages", description: "Lists the pages" };
+    finds: [list_pages]
+
   typescript-agent-sdk:
     suffixes: *scripts
     needles: [claude-agent-sdk, "@anthropic-ai/claude-code"]
@@ -338,12 +353,14 @@ sdks:
 
   go-struct:
     suffixes: [.go]
-    needles: ["Tool{"]
+    needles: ["Tool{", "ToolDef{", "ToolDefinition{", "ToolSpec{"]
     pattern: |
-      Tool (?<=\bTool) \{
+      Tool (?<=\bTool) (?: Def | Definition | Spec )? \{
     keys: [Name]
-    sample: 'mcp.AddTool(server, &mcp.Tool{Name: "list_pages"}, list)'
-    finds: [list_pages]
+    sample: |
+      mcp.AddTool(server, &mcp.Tool{Name: "list_pages"}, list)
+      var close = ToolDef{Name: "close_page"}
+    finds: [list_pages, close_page]
 
   go-server:
     declares: server
@@ -545,12 +562,14 @@ sdks:
 
   ruby-define:
     suffixes: [.rb]
-    needles: [define_tool(, Tool.define(]
+    needles: [define_tool(, Tool.define(, input_schema]
     pattern: |
-      (?: define_tool | Tool\.define ) \(
+      (?: define_tool | Tool\.define ) \( | \b \w{0,20} tool \w{0,20} \( (?= \s*+ name: )
     keys: [name]
-    sample: 'server.define_tool(name: "list_pages", description: "Lists the pages") { list }'
-    finds: [list_pages]
+    sample: |
+      server.define_tool(name: "list_pages", description: "Lists the pages") { list }
+      tool_entry(name: "close_page", input_schema: {})
+    finds: [list_pages, close_page]
 
   ruby-server:
     declares: server

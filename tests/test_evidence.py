@@ -336,3 +336,19 @@ def test_a_function_with_the_name_of_a_packs_tool_fails_no_commit(repo):
     repo.commit({".mcp.json": mcp(serena={"command": "uvx", "args": ["serena-agent"]})})
     repo.commit({"a.md": "The builtin `replace_regex(text, old, new)` takes three strings.\n"})
     assert repo.write({".mcp.json": mcp()}).found() == ["warning removed-server a.md:1"]
+
+
+def test_a_key_that_held_no_object_was_no_server(repo):
+    listing = json.dumps({"name": "kit", "resources": [{"uri": "kit://a"}], "old-nav": {"command": "nav"}})
+    files = {**plugin("kit"), "kit/.mcp.json": listing, "a.md": "See the `resources` MCP server.\n" + CALL}
+    assert repo.commit(files).write(plugin("kit")).found() == ["error removed-server a.md:2"]
+
+
+def test_a_published_tool_as_an_example_of_how_to_write_a_name(folder):
+    doc = f"Wildcards do not work, so write `mcp__github__get_issue`.\n\n{'More text. ' * 30}\n\n"
+    assert folder.write({"a.md": f"{doc}Call `mcp__github__get_issue`.\n"}).found() == ["warning removed-tool a.md:5"]
+
+
+def test_a_server_that_left_under_two_keys_gives_one_finding_for_a_place(repo):
+    repo.commit({".mcp.json": mcp(old_nav="a", old_nav_mcp="b"), "a.md": "Ask the Old-Nav-MCP server.\n"})
+    assert repo.write({".mcp.json": mcp()}).found() == ["warning removed-server a.md:1"]

@@ -299,3 +299,9 @@ def test_prose_about_a_deleted_server_with_two_keys_is_one_finding(repo):
     doc = "`mcp__desk__merge_tickets`\n\nAsk the Desk MCP server.\n"
     repo.commit({"app/server.py": BEFORE["server.py"].replace('"desk"', '"desk-mcp"'), "a.md": doc})
     assert [finding["line"] for finding in repo.write({"app/server.py": None}).findings()] == [1, 3]
+
+
+@pytest.mark.parametrize(("title", "expected"), [("# Async in Rust", []), ("# Calling the tools", ["a.md"])])
+def test_sample_code_in_a_doc_about_something_else(repo, title, expected):
+    repo.commit({"server.py": BEFORE["server.py"], "a.md": f"{title}\n\n```rust\nmerge_tickets().await\n```\n"})
+    assert [finding["path"] for finding in repo.write(AFTER).findings()] == expected

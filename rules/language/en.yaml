@@ -121,6 +121,8 @@ language:
 
   # "another tool, e.g. `x`"
   for_example: [e.g., for example, for instance, such as]
+  # A passage with one of these teaches how to write the name of any tool.
+  talk_of_names: [fully qualified, fully-qualified, wildcard, wildcards, specific tool, naming convention]
   # "`x` (coming soon)"
   planned: [planned, coming soon, future, not yet, when implemented, once implemented, to be implemented]
 

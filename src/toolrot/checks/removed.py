@@ -167,4 +167,5 @@ def _one_per_cause(found: list[tuple[Mention, Finding]]) -> list[Finding]:
     for group in lines.values():
         spelled_out = [f for m, f in group if f.replacement or (m.exact and m.server_at)]
         kept += spelled_out or [min((f for _, f in group), key=lambda f: f.confidence != "exact")]
-    return list({finding.span: finding for finding in kept}.values())
+    # A server that left under two keys, as `desk` and `desk-mcp`, has both at one place.
+    return list({(finding.line, finding.span.column): finding for finding in kept}.values())

@@ -15,6 +15,7 @@ _CONVERSION = r"""
 _LITERAL = re.compile(
     rf"""
     (?: (?: Some | String::from | Cow::Borrowed ) \( )?
+    (?: \w* namespace \w* \s*+ \+ \s*+ (?= ["'][A-Za-z] ) )?  # namespace + "get_issue": it is empty unless set
     (?: ["'`] (?P<text> [^"'`{{}}$%\\\n]++ ) ["'`] | : (?P<symbol> \w++ ) )  # "get_issue".into(), or :get_issue
     {_CONVERSION} \)?
     """,

@@ -118,7 +118,9 @@ class _Timeline:
             self._compare(before[path], changed[path], revision)
 
     def _compare(self, old: ConfigFile, new: ConfigFile | None, revision: Revision) -> None:
-        left = sorted(entries(old).keys() - (entries(new) if new else {}).keys())
+        # A file with no wrapper around its servers may have other keys, such as `"tools": [...]`.
+        had = {name for name, entry in entries(old).items() if isinstance(entry, dict)}
+        left = sorted(had - (entries(new) if new else {}).keys())
         servers = stack(old.client, [old]).servers if left else {}
         found = heirs_of(left, old, new) if left and new else {}
         for name in left:

@@ -43,6 +43,8 @@ def means_own_tool(mention: Mention, facts: Facts) -> bool:
         return True
     if not is_distinctive(mention.tool or "") or hit.language[_SPEAKS_OF_CODE].search(hit.sentence[0]):
         return False
+    if _is_in_unrelated_program(hit) and not _bears_servers_name(mention):
+        return False
     if _is_still_a_function(mention, facts) and not _is_under_tools(hit):
         return False
     is_plain_text = not (hit.in_block or hit.code_span or hit.is_quoted)
@@ -52,6 +54,12 @@ def means_own_tool(mention: Mention, facts: Facts) -> bool:
         return False
     # Sample code has keys, events and variables of its own.
     return hit.in_prose or _bears_servers_name(mention) or _is_call(hit)
+
+
+def _is_in_unrelated_program(hit: Hit) -> bool:
+    """In sample code, in a doc that never speaks of tools."""
+    is_program = hit.place.fence in hit.language.words("program_fences")
+    return is_program and not hit.language[_SPEAKS_OF_TOOLS].search(hit.doc.text)
 
 
 def _is_still_a_function(mention: Mention, facts: Facts) -> bool:

@@ -16,6 +16,8 @@ _AFTER_COMPARISON = r"(?i: \b <<comparisons>> ) [ ] (?: the[ ] )? [`*\[]*"
 _IF_PRESENT = r"(?i) \b <<provided_that>> \b [^.;]{0,40} \b <<present>> \b"
 #: `mcp__<server>__<tool>`, `mcp__plugin_{plugin}_{server}__{tool}`
 _FORM_OF_NAMES = r"mcp__ (?: plugin_ )? [<{\[] [\w -]+ [>}\]] _"
+#: "Wildcards are not supported", "approves a specific tool"
+_TALK_OF_NAMES = r"(?i) \b <<talk_of_names>> \b"
 
 
 def weigh(mention: Mention, removal: Evidence, facts: Facts, *, is_defined_here: bool) -> Mention | None:
@@ -65,8 +67,11 @@ def _is_untied(mention: Mention, facts: Facts) -> bool:
 
 def is_naming_example(mention: Mention) -> bool:
     """A doc that explains how tools are named takes some well-known server for its examples."""
-    doc = mention.hit.doc
-    return mention.form == "qualified" and mention.hit.start >= doc.body_start and _explains_names(doc)
+    hit, doc = mention.hit, mention.hit.doc
+    if mention.form != "qualified" or hit.start < doc.body_start:
+        return False
+    nearby = hit.reach_back(200) + hit.line_after
+    return _explains_names(doc) or (doc.kind == "doc" and bool(hit.language[_TALK_OF_NAMES].search(nearby)))
 
 
 @lru_cache(maxsize=1)
