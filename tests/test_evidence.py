@@ -277,6 +277,7 @@ def test_codex_may_spell_a_key_with_underscores(folder):
     ("server", "path", "text", "is_found"),
     [
         ("git", ".vscode/settings.json", '{"git.autofetch": true}', False),
+        ("acme-cloud", ".vscode/extensions.json", '{"recommendations": ["acme-cloud.cloud-vscode"]}', False),
         ("git", "opencode.agents.json", '{"git_*": false}', True),
         ("systemd", "a.md", "Units such as systemd-* need a password.", False),
         ("systemd", "a.md", "The systemd_* tools need a password.", True),

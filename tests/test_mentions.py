@@ -115,6 +115,7 @@ SILENT = [
 ]
 HISTORY = [
     "`mcp__code-map__status` was removed in April.",
+    "`mcp__code-map__status` existed and was removed.",
     "The Serena MCP server has been retired.",
     "`find_callers` and `graph update` no longer exist.",
     "We removed the code-map MCP server.",

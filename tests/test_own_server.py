@@ -305,3 +305,10 @@ def test_prose_about_a_deleted_server_with_two_keys_is_one_finding(repo):
 def test_sample_code_in_a_doc_about_something_else(repo, title, expected):
     repo.commit({"server.py": BEFORE["server.py"], "a.md": f"{title}\n\n```rust\nmerge_tickets().await\n```\n"})
     assert [finding["path"] for finding in repo.write(AFTER).findings()] == expected
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"), [("Desk MCP Server", []), ("Desk", ["error removed-server AGENTS.md:1"])]
+)
+def test_a_project_that_is_a_server_does_not_lose_every_tool(repo, title, expected):
+    assert repo.commit(BEFORE | {"README.md": f"# {title}\n"}).write({"server.py": None}).found() == expected

@@ -28,7 +28,7 @@ language:
   after_gone_label: [in, "on", by, to, since, as of, from v]
   # "the `x` MCP server and its tools were removed"
   name_fillers: [MCP, server, servers, tool, tools, integration, call, calls, name, names, prefix, namespace, entry,
-                 support, and, or, its, the, our, all, of, from, both]
+                 support, and, or, its, the, our, all, of, from, both, existed]
   relative: [which, that, itself]
   # "Don't call `x` again; it was removed"
   clause_endings: [MCP, server, tool, any more, anymore, again]

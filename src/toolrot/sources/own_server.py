@@ -116,11 +116,9 @@ def _in_earlier_docs(repo: Repo, scan: Scan) -> Iterator[Evidence]:
 def _own(repo: Repo) -> _Own:
     source = OwnSource(repo.workspace, repo.settings, repo.selections, repo.base.commit, repo.head, repo.progress)
     servers, skipped = source.servers()
-    if servers and not any(server.tools for server in servers) and _has_moved_out(source, servers):
-        servers = []
-    if not servers:
+    project = [item.server for item in project_names(repo)] if servers else []
+    if not servers or (not any(server.tools for server in servers) and _has_moved_out(source, servers, project)):
         return _Own(source, [], skipped, set())
-    project = [item.server for item in project_names(repo)]
     project_stems = {stem(name) for name in project}
     all_stems = project_stems.union(*map(links.stems_of, servers))
     entries = [entry for valid in repo.servers_in.values() for entry in valid.values()]
@@ -138,8 +136,10 @@ def _own(repo: Repo) -> _Own:
     return _Own(source, linked, skipped, foreign)
 
 
-def _has_moved_out(source: OwnSource, servers: Sequence[OwnServer]) -> bool:
-    """With every declaration gone, code that still uses a good part of the names gets them from a dependency."""
+def _has_moved_out(source: OwnSource, servers: Sequence[OwnServer], project: Iterable[str]) -> bool:
+    """With no declaration left, a project that is named for MCP, or still uses the names, has them from elsewhere."""
+    if any("mcp" in map(str.lower, spelling.words_of(name)) for name in project):
+        return True
     names = {removal.loss.name for server in servers for removal in server.removals}
     return len(source.quoted_outside(names)) >= max(len(names) / 3, 2)
 

@@ -153,7 +153,8 @@ def _is_shorthand(hit: Hit, target: SearchTarget, separator: str, tool: str, *, 
         return False
     if is_known:
         return target.is_distinct or is_distinctive(tool)
-    if not target.is_distinct:
+    is_id = hit.doc.kind == "data" and separator == "." and "-" in tool  # `acme.acme-vscode`, an editor's extension
+    if is_id or not target.is_distinct:
         return False
     if separator in ("/", "("):
         return not tool or "_" in tool
