@@ -10,7 +10,6 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from toolrot.patterns import lazy_pattern
-from toolrot.syntax import plain_prose
 from toolrot.syntax.sections import only_sections_with
 
 #: Past this size, or this many characters in one paragraph, the parser is too slow for a hook.
@@ -50,7 +49,9 @@ def places(text: str, offsets: Iterable[int]) -> dict[int, Place]:
 
 
 def _in_plain_prose(tagged: str) -> dict[int, Place]:
-    pieces = plain_prose.pieces_with(tagged, _OPEN) if len(tagged) <= _MAX_PARAGRAPH else None
+    from toolrot.syntax.plain_prose import pieces_with
+
+    pieces = pieces_with(tagged, _OPEN) if len(tagged) <= _MAX_PARAGRAPH else None
     return {
         int(number): Place(piece.code, piece.fence, headings=piece.headings)
         for piece in pieces or ()
