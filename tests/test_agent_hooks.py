@@ -346,3 +346,14 @@ def test_a_path_that_no_file_can_have_is_no_edit(repo):
     assert (
         told(repo.commit(RETIRED), {"hook_event_name": "PostToolUse", "tool_name": "Write", "tool_input": given}) == ""
     )
+
+
+@pytest.mark.parametrize("has_baseline", [True, False])
+def test_moving_a_doc_is_news_only_if_the_baseline_accepted_its_lines(repo, has_baseline):
+    repo.commit({**RETIRED, "a.md": STALE})
+    if has_baseline:
+        assert repo.run("init", "--baseline").code == 0
+    repo.write({"a.md": None, "b.md": f"{STALE}More.\n"})
+    patch = "*** Begin Patch\n*** Update File: a.md\n*** Move to: b.md\n@@\n+More.\n*** End Patch\n"
+    payload = {"hook_event_name": "PostToolUse", "tool_name": "apply_patch", "tool_input": {"command": patch}}
+    assert ("b.md:1" in told(repo, payload)) == has_baseline

@@ -116,9 +116,9 @@ def _in_earlier_docs(repo: Repo, scan: Scan) -> Iterator[Evidence]:
 def _own(repo: Repo) -> _Own:
     source = OwnSource(repo.workspace, repo.settings, repo.selections, repo.base.commit, repo.head, repo.progress)
     servers, skipped = source.servers()
-    project = [item.server for item in project_names(repo)] if servers else []
-    if not servers or (not any(server.tools for server in servers) and _has_moved_out(source, servers, project)):
+    if not servers or (not any(server.tools for server in servers) and _has_moved_out(repo, source, servers)):
         return _Own(source, [], skipped, set())
+    project = [item.server for item in project_names(repo)]
     project_stems = {stem(name) for name in project}
     all_stems = project_stems.union(*map(links.stems_of, servers))
     entries = [entry for valid in repo.servers_in.values() for entry in valid.values()]
@@ -136,9 +136,10 @@ def _own(repo: Repo) -> _Own:
     return _Own(source, linked, skipped, foreign)
 
 
-def _has_moved_out(source: OwnSource, servers: Sequence[OwnServer], project: Iterable[str]) -> bool:
+def _has_moved_out(repo: Repo, source: OwnSource, servers: Sequence[OwnServer]) -> bool:
     """With no declaration left, a project that is named for MCP, or still uses the names, has them from elsewhere."""
-    if any("mcp" in map(str.lower, spelling.words_of(name)) for name in project):
+    stated = (item.server for item in project_names(repo) if item.why.span.path)  # Anyone can rename a clone's folder.
+    if any("mcp" in spelling.words_of(name.lower()) for name in stated):
         return True
     names = {removal.loss.name for server in servers for removal in server.removals}
     return len(source.quoted_outside(names)) >= max(len(names) / 3, 2)

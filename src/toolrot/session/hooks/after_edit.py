@@ -37,7 +37,7 @@ class _Change:
 
     def __init__(self, repo: Repo, file: EditedFile) -> None:
         self._repo, self._file = repo, file
-        self.path = repo.workspace.shown(Path(file.location))
+        self.path, self.moved = repo.workspace.shown(Path(file.location)), file.moved
 
     @cached_property
     def after(self) -> str:
@@ -138,6 +138,8 @@ def _written(repo: Repo, facts: Facts, change: _Change, kind: Kind) -> list[Find
         return [result for result in results if isinstance(result, Finding) and not result.historical]
 
     now = findings_in(change.after)
+    if change.moved and repo.settings.baseline:
+        return now  # The baseline accepted them only under the old path.
     old = {finding.fingerprint for finding in findings_in(change.before)} if now and change.before else set()
     return [finding for finding in now if finding.fingerprint not in old]
 

@@ -10,9 +10,13 @@ _MOVE_HEADER = "*** Move to: "
 
 
 class EditedFile:
-    def __init__(self, location: str, *, original: str | None = None, patch: list[str] | None = None) -> None:
+    def __init__(
+        self, location: str, *, original: str | None = None, patch: list[str] | None = None, moved: bool = False
+    ) -> None:
         #: An absolute path, with links resolved.
         self.location = os.path.realpath(location)
+        #: It had another name before the edit.
+        self.moved = moved
         self._original, self._patch = original, patch
 
     @property
@@ -73,7 +77,7 @@ def _patched_files(patch: str, folder: str) -> list[EditedFile]:
             # `Add File` may overwrite one, so it shows no more of the earlier text than `Delete File` does.
             found.append(EditedFile(paths[0]))
         elif lines and lines[0].startswith(_MOVE_HEADER):
-            found += [EditedFile(paths[0]), EditedFile(paths[-1], patch=lines)]
+            found += [EditedFile(paths[0]), EditedFile(paths[-1], patch=lines, moved=True)]
         else:
             found.append(EditedFile(paths[0], patch=lines))
     return found
