@@ -18,7 +18,7 @@ def gone_targets(servers: Servers, removals: Removals, names: Names) -> Iterator
     for server, items in removals.by_server.items():
         target = _lost_tools(server, items, servers)
         if whole := [item for item in items if item.tool is None]:
-            target = _with_whole_server(target, whole, servers, removals, is_merged=_is_merged(server, servers, owners))
+            target = _with_whole_server(target, whole, servers, removals, owners)
         words: dict[str, SearchWord] = {}
         for text, word in target.words.items():
             is_generic = not word.listed and text in names.generic_tools
@@ -64,7 +64,11 @@ def _lost_tools(server: str, items: Sequence[Evidence], servers: Servers) -> Sea
 
 
 def _with_whole_server(
-    target: SearchTarget, whole: Sequence[Evidence], servers: Servers, removals: Removals, *, is_merged: bool
+    target: SearchTarget,
+    whole: Sequence[Evidence],
+    servers: Servers,
+    removals: Removals,
+    owners: Mapping[str, set[str]],
 ) -> SearchTarget:
     server, strongest = target.server, whole[0]
     written = servers.written_tools(server)
@@ -80,7 +84,9 @@ def _with_whole_server(
         prose_lines=(servers.old_lines(server) or frozenset()) if is_old else None,
     )
     # Under a new name, as a part of another server or from a connector, the server still has its tools.
-    if heir or (strongest.power.inferred and (is_merged or _reached_through_host(server, servers))):
+    if heir:
+        return target
+    if strongest.power.inferred and (_is_merged(server, servers, owners) or _reached_through_host(server, servers)):
         return target
     listed = {tool for item in whole for tool in item.tools}
     listed.update(servers.complete[server].tools if server in servers.complete else ())
@@ -97,7 +103,6 @@ def _is_merged(server: str, servers: Servers, owners: Mapping[str, set[str]]) ->
     """Whether one live server has most of the tools that the docs gave this one."""
     tools = [spelling.key(tool) for tool in servers.written_tools(server) if is_distinctive(tool)]
     counts = Counter(owner for tool in tools for owner in owners.get(tool, ()) if servers.evidence("live", owner))
-    del counts[spelling.key(server)]
     return any(count >= 2 and count * 2 > len(tools) for count in counts.values())
 
 

@@ -1,7 +1,7 @@
 """The tools that the repository's own servers declare in their source, and those that they have lost."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -68,14 +68,15 @@ def under_each_prefix(repo: Repo, facts: Facts, scan: Scan) -> Iterator[Evidence
             yield _offers(own.source, prefix, tools, sure)
 
 
-def _deleted_under_other_prefixes(repo: Repo, facts: Facts, prefixes: Iterable[str]) -> Iterator[Evidence]:
+def _deleted_under_other_prefixes(repo: Repo, facts: Facts, prefixes: Collection[str]) -> Iterator[Evidence]:
     """Users add `desk-mcp` as `desk`. The docs must write one of its tools under that prefix, and no other tool."""
-    deleted = [linked for linked in _own(repo).servers if linked.server.deleted and _is_unclaimed(repo, linked)]
-    for prefix in prefixes if deleted else ():
-        tools = set(map(spelling.key, facts.servers.written_tools(prefix)))
-        for linked in deleted:
-            lost = {spelling.key(removal.loss.name) for removal in linked.server.removals}
+    for linked in _own(repo).servers:
+        if not (linked.server.deleted and _is_unclaimed(repo, linked)):
+            continue
+        lost = {spelling.key(removal.loss.name) for removal in linked.server.removals}
+        for prefix in prefixes:
             is_alias = stem(prefix) in linked.stems and spelling.key(prefix) != spelling.key(linked.name)
+            tools = set(map(spelling.key, facts.servers.written_tools(prefix)))
             if is_alias and tools and tools <= lost:
                 yield from (gone._replace(server=prefix, alias=True) for gone in _deleted(repo, linked))
 

@@ -12,7 +12,7 @@ _SUBJECT = rf"(?m) ^ {_OPENS_ITEM} ( [\w-]+ ) [`(]"
 #: "`a`, `b` and `c`"
 _NAME = r"` [\w-]+ `"
 _RUN_OF_NAMES = rf"{_NAME} (?: (?: ,? [ ] <<list_joins>> [ ] | [ ]? [,/、] [ ]? ) {_NAME} )+"
-_SPEAKS_OF_TOOLS = r"(?i) \b tools? \b"
+SAYS_TOOL = r"(?i) \b tools? \b"
 _REACH = 4000
 
 
@@ -25,7 +25,7 @@ def is_among(hit: Hit, tools: Collection[str]) -> bool:
     if len(known) < 2 or len(known) * 2 < len(others):
         return False
     titles = [title for _, title in hit.place.headings[-2:]]
-    says_so = hit.language[_SPEAKS_OF_TOOLS].search(" ".join([hit.line_before, hit.lead_in, *titles]))
+    says_so = hit.language[SAYS_TOOL].search(" ".join([hit.line_before, hit.lead_in, *titles]))
     return bool(says_so) or any(map(is_distinctive, known))
 
 

@@ -5,11 +5,13 @@ The project's routes, commands, functions and keys often have the same names as 
 
 import re
 import zlib
+from functools import lru_cache
 
 from toolrot.clients import spelling
 from toolrot.clients.spelling import is_distinctive, spells
 from toolrot.facts.facts import Facts
 from toolrot.text.company import is_among
+from toolrot.text.doc import Doc
 from toolrot.text.hit import Hit
 from toolrot.text.mention import Mention
 
@@ -59,7 +61,12 @@ def means_own_tool(mention: Mention, facts: Facts) -> bool:
 def _is_in_unrelated_program(hit: Hit) -> bool:
     """In sample code, in a doc that never speaks of tools."""
     is_program = hit.place.fence in hit.language.words("program_fences")
-    return is_program and not hit.language[_SPEAKS_OF_TOOLS].search(hit.doc.text)
+    return is_program and not _ever_speaks_of_tools(hit.doc)
+
+
+@lru_cache(maxsize=1)  # Each hit in the doc asks.
+def _ever_speaks_of_tools(doc: Doc) -> bool:
+    return bool(doc.language[_SPEAKS_OF_TOOLS].search(doc.text))
 
 
 def _is_still_a_function(mention: Mention, facts: Facts) -> bool:

@@ -7,6 +7,7 @@ from toolrot.clients import spelling
 from toolrot.clients.spelling import is_distinctive
 from toolrot.facts.facts import Facts
 from toolrot.facts.targets import SearchTarget, name_matches, name_pattern
+from toolrot.text.company import SAYS_TOOL
 from toolrot.text.doc import Doc
 from toolrot.text.hit import Hit
 from toolrot.text.tool_forms import CALL_VERB, names_server
@@ -15,7 +16,6 @@ from toolrot.text.tool_forms import CALL_VERB, names_server
 _SOME_MCP = r"\b ( [A-Z] \w+ ) [`*]* [ ] MCP \b"
 #: After the server's name: " MCP", "__get_issue", "/get_issue" in a list of tools.
 _AS_SERVER = r"""(?i) [`*]* [ -] MCP \b | __ | / [a-z]+ _ \w+ ["',\]\s] | / \* """
-_SPEAKS_OF_TOOLS = r"(?i) \b tools? \b"
 
 
 def means_packs_tool(hit: Hit, target: SearchTarget, facts: Facts) -> bool:
@@ -32,7 +32,7 @@ def means_packs_tool(hit: Hit, target: SearchTarget, facts: Facts) -> bool:
         return True
     if not is_code or not _has_name(doc, target.server):
         return False
-    as_tool = hit.language[_SPEAKS_OF_TOOLS].search(" ".join(hit.sentence))
+    as_tool = hit.language[SAYS_TOOL].search(" ".join(hit.sentence))
     return _has_company(hit, target, facts) or bool(as_tool and names_server(hit.sentence, target))
 
 

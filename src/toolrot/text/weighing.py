@@ -45,7 +45,10 @@ def weigh(mention: Mention, removal: Evidence, facts: Facts, *, is_defined_here:
             return None
         if mention.form == "prose" and not removal.from_source and facts.servers.is_the_product(mention.server):
             return None
-        if mention.namespace or _may_be_from_host(mention, facts) or _is_untied(mention, facts):
+        is_untied = _is_untied(mention, facts)
+        if is_untied and not (power.fails or removal.from_source):
+            return None
+        if is_untied or mention.namespace or _may_be_from_host(mention, facts):
             mention = mention._replace(exact=False)
     return mention if mention.exact or hit.doc.kind != "source" else None
 
@@ -55,7 +58,7 @@ def _bare_name_counts(mention: Mention, removal: Evidence, facts: Facts) -> bool
         return not removal.alias and means_own_tool(mention, facts)
     if not removal.power.first_hand:
         return means_packs_tool(mention.hit, facts.gone_targets.by_server[mention.server], facts)
-    return removal.power.fails or not _is_untied(mention, facts)
+    return True
 
 
 def _is_untied(mention: Mention, facts: Facts) -> bool:
