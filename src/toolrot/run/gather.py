@@ -19,7 +19,7 @@ from toolrot.references import triggers
 from toolrot.sources import dropped_tools, installs, loose_configs, packs
 from toolrot.sources.home import servers_at_home
 from toolrot.sources.new_lines import new_lines
-from toolrot.sources.own_server.evidence import prompt_files
+from toolrot.sources.own_server.evidence import needles_of_lost_tools, prompt_files
 from toolrot.sources.parts.survey import Survey
 from toolrot.sources.registry import FOLLOW_UPS, SOURCES
 from toolrot.sources.repo import Repo
@@ -47,6 +47,7 @@ def gather(
     # The names that are known by now spare most runs a second pass over the files.
     expected = triggers.needles(facts.plus(packs.published(repo, facts)), repo.settings)
     expected |= {*dropped_tools.needles(repo), *installs.flag_needles(repo), *loose_configs.NEEDLES}
+    expected |= needles_of_lost_tools(repo)
     scan = _scanner(repo)(files, partial(_searchable, repo), expected, repo.settings.contract.heading, progress)
     facts = facts.plus(scan.skipped)
     for follow_up in FOLLOW_UPS:

@@ -101,7 +101,7 @@ def _revisions(repo: Repo, paths: list[str]) -> list[Revision[Entries]]:
     assert git and repo.timeline
 
     def read(blobs: list[str]) -> dict[str, Entries | None]:
-        return {blob: server_entries(text_or_nothing(data), language) for blob, data in git.blobs(blobs).items()}
+        return {blob: server_entries(text_or_nothing(data), language) for blob, data in git.each_blob(blobs)}
 
     try:
         commits = repo.timeline.commits(paths)

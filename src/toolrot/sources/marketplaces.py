@@ -60,7 +60,7 @@ def _departures(repo: Repo, now: Plugins) -> dict[tuple[str, str], Gone]:
         return {}
 
     def read(blobs: list[str]) -> dict[str, Plugins | None]:
-        return {blob: _plugins(text_or_nothing(data)) for blob, data in git.blobs(blobs).items()}
+        return {blob: _plugins(text_or_nothing(data)) for blob, data in git.each_blob(blobs)}
 
     try:
         commits = repo.timeline.commits([_MARKETPLACE])

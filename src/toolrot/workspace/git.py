@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import accumulate, groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ _LOG = ("log", "--first-parent", "--no-color", "--no-notes")
 _RAW_CHANGES = ("-m", "--root", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-ext-diff", "--no-textconv")
 #: How many commits are opened one by one, at most, in a clone that lacks some trees.
 _MAX_SNAPSHOTS = 200
+
+_BATCH_BYTES = 8 << 20
 
 _OBJECT_ID = lazy_pattern(r"[0-9a-f]{40,64}")
 # `:100644 100644 d735d34 262294a M\0docs/a.md`
@@ -200,14 +203,22 @@ class Git:
 
     def blobs(self, names: Iterable[str]) -> dict[str, bytes]:
         """The content of each object, named by id or as `commit:path`. Absent or huge ones are left out."""
+        return dict(self.each_blob(names))
+
+    def each_blob(self, names: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        """Yield the items of `blobs`, and hold only a few megabytes of them at a time."""
         wanted = [name for name in dict.fromkeys(names) if "\n" not in name]
         sizes = {name: size for name, size in self._blob_sizes(wanted) if size <= MAX_BYTES}
-        output = self.run("cat-file", "--batch", "--buffer", lines=list(sizes)) if sizes else b""
-        found, position = {}, 0
-        for name, size in sizes.items():
-            start = output.index(b"\n", position) + 1
-            found[name], position = output[start : start + size], start + size + 1
-        return found
+        batch_numbers = {
+            name: total // _BATCH_BYTES for name, total in zip(sizes, accumulate(sizes.values()), strict=True)
+        }
+        for _, group in groupby(sizes, key=batch_numbers.get):
+            batch, position = list(group), 0
+            output = self.run("cat-file", "--batch", "--buffer", lines=batch)
+            for name in batch:
+                start = output.index(b"\n", position) + 1
+                position = start + sizes[name] + 1
+                yield name, output[start : position - 1]
 
     def _blob_sizes(self, names: list[str]) -> Iterator[tuple[str, int]]:
         while names:

@@ -49,6 +49,8 @@ _CODEX_OVERRIDE = re.compile(
 )
 #: Words that every file with one of the options above holds.
 TELLING_WORDS = ("allowed", "--allow-tool", "--deny-tool", "exclude-tools", "mcp-server", "mcp disable", "mcp_servers.")
+#: The options that are given as JSON text start so. Whole settings have another telling word, `permission`.
+_JSON_KEYS = ('"allow', '"deny', '"ask')
 
 #: So many characters after an option are read.
 _REACH = 20_000
@@ -65,6 +67,9 @@ _ARRAY_OR_BLOCK = re.compile(
 
 
 def option_entries(text: str) -> Iterator[ListEntry]:
+    lowered = text.lower()
+    if not any(word in lowered for word in (*TELLING_WORDS, *_JSON_KEYS)):
+        return
     for option in _OPTIONS:
         pattern = rf"(?<![\w-]) (?P<option> {option.pattern} ) {_TO_VALUE}"
         for number, found in enumerate(re.finditer(pattern, text, re.VERBOSE)):

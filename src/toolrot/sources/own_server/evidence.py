@@ -95,18 +95,25 @@ def _is_unclaimed(repo: Repo, linked: Linked) -> bool:
     return linked.stems.isdisjoint(map(core, repo.live_servers))
 
 
+def needles_of_lost_tools(repo: Repo) -> set[bytes]:
+    """Return what `in_earlier_docs` and `names_in_code` will ask a scan for."""
+    servers = own_servers(repo).servers
+    lost = [(linked.name, removal.loss.name) for linked in servers for removal in linked.server.removals]
+    return {item for server, name in lost for item in (_in_any_spelling(name), tool_needles(server, name)[0])}
+
+
+def _in_any_spelling(tool: str) -> bytes:
+    return needle(tool if spelling.is_distinctive(tool) else f"`{tool}")
+
+
 def in_earlier_docs(repo: Repo, _: Facts, scan: Scan) -> Iterator[EarlierText]:
     """Yield the words around each removed tool in the old docs, if a doc still names it."""
     git, servers = repo.workspace.git, own_servers(repo).servers
     wanted = defaultdict(list)
-    removals = [removal for linked in servers for removal in linked.server.removals]
-    names = (removal.loss.name for removal in removals)
-    needles = {name: needle(name if spelling.is_distinctive(name) else f"`{name}") for name in names}
-    scan.holding(needles.values())  # One pass serves them all.
-    for removal in removals:
+    for removal in (removal for linked in servers for removal in linked.server.removals):
         name = removal.loss.name
         before = f"{removal.commit}^" if removal.commit else repo.base.commit or ""
-        for path in scan.holding([needles[name]]):
+        for path in scan.holding([_in_any_spelling(name)]):
             if scan.kinds[path] == "doc":
                 wanted[before, path.rpartition("/")[2]].append(name)
     if not (git and wanted):

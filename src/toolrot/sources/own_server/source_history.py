@@ -28,9 +28,11 @@ class Walk(NamedTuple):
 
 #: A commit's changes to source files.
 _Changes = Mapping[str, list[BlobChange]]
+#: By a path and a blob, what that version of the file declares.
+_Scans = Mapping[tuple[str, str], Declarations]
 
-#: Files are read in batches, which bounds the memory that old versions take.
-_BATCH = 300
+#: Commits are read in batches, which bounds the memory that old versions take.
+_BATCH = 100
 #: A file's history is first tried at so many versions, which are never further apart than this.
 _SAMPLES, _WIDEST_STEP = 4, 16
 
@@ -72,7 +74,8 @@ class SourceHistory:
             return SourceChange(), {}
         blobs = self._git.blobs(changed.values())
         unread = {path: blob for path, blob in changed.items() if blob not in blobs}
-        before = [self._version(path, blob, blobs[blob]) for path, blob in changed.items() if blob in blobs]
+        texts = {path: history.text_or_nothing(blobs[blob]) for path, blob in changed.items() if blob in blobs}
+        before = [Version(path, text, self._scan(path, changed[path], text)) for path, text in texts.items()]
         if not any(file.scan.tools or file.scan.servers for file in before):
             return SourceChange(), unread
         written = [path for path, blob in tree.blobs.items() if at_base.get(path) != blob]
@@ -91,12 +94,8 @@ class SourceHistory:
         paths = {blob: path for path, blobs in samples.items() for blob in blobs}
 
         def read(wanted: list[str]) -> dict[str, bool]:
-            found = {}
-            for start in range(0, len(wanted), _BATCH):
-                for blob, data in self._git.blobs(wanted[start : start + _BATCH]).items():
-                    scan = self._scan(paths[blob], blob, data)
-                    found[blob] = bool(scan.tools or scan.dynamic or scan.tie == "mcp")
-            return found
+            scans = self._scan_all((paths[blob], blob) for blob in wanted)
+            return {blob: bool(scan.tools or scan.dynamic or scan.tie == "mcp") for (_, blob), scan in scans.items()}
 
         declares = self._memo.of_objects("own-samples", paths, read, inputs=[key])
         tried = {path: [declares[blob] for blob in blobs if blob in declares] for path, blobs in samples.items()}
@@ -116,8 +115,8 @@ class SourceHistory:
         def read(names: list[str]) -> dict[str, tuple[SourceChange, list[str]]]:
             progress.start("Reading old source", len(names))
             found: dict[str, tuple[SourceChange, list[str]]] = {}
-            for start in range(0, len(names), _BATCH // 3):
-                batch = {name: commits[name] for name in names[start : start + _BATCH // 3]}
+            for start in range(0, len(names), _BATCH):
+                batch = {name: commits[name] for name in names[start : start + _BATCH]}
                 found |= self._read({name: (telling[commit], changes[commit]) for name, commit in batch.items()})
                 for _ in batch:
                     progress.advance()
@@ -133,30 +132,35 @@ class SourceHistory:
         self, commits: Mapping[str, tuple[list[BlobChange], list[BlobChange]]]
     ) -> dict[str, tuple[SourceChange, list[str]]]:
         """Each commit has its declaring files, and all that it changed. Those are read only if a tool may be lost."""
-        self._scan_all([file for telling, _ in commits.values() for file in telling])
-        losing = {name: files for name, (telling, files) in commits.items() if self._may_lose_tools(telling)}
-        blobs = self._git.blobs(blob for files in losing.values() for blob in _blob_ids(files))
+        scans = self._scan_all(version for telling, _ in commits.values() for version in _versions_in(telling))
+        losing = {name: files for name, (telling, files) in commits.items() if _may_lose_tools(telling, scans)}
+        scans = self._scan_all(version for files in losing.values() for version in _versions_in(files))
+        compared = {name: _worth_comparing(files, scans) for name, files in losing.items()}
+        blobs = self._git.blobs(blob for files in compared.values() for _, blob in _versions_in(files))
+
+        def version(path: str, blob: str) -> Version:
+            return Version(path, history.text_or_nothing(blobs[blob]), scans[path, blob])
+
         found: dict[str, tuple[SourceChange, list[str]]] = {name: (SourceChange(), []) for name in commits}
-        for name, files in losing.items():
-            absent = {blob for blob in _blob_ids(files) if blob not in blobs}
-            readable = [file for file in files if absent.isdisjoint((file.old, file.new))]
-            before = [self._version(path, old, blobs[old]) for path, old, _ in readable if old]
-            after = [self._version(path, new, blobs[new]) for path, _, new in readable if new]
+        for name, files in compared.items():
+            before = [version(path, old) for path, old, _ in files if old]
+            after = [version(path, new) for path, _, new in files if new]
+            absent = {blob for path, blob in _versions_in(losing[name]) if (path, blob) not in scans}
             found[name] = compare(before, after), sorted(absent)
         return found
 
-    def _scan_all(self, files: Iterable[BlobChange]) -> None:
-        versions = [(file.path, blob) for file in files for blob in (file.old, file.new) if blob]
-        unread = [(path, blob) for path, blob in versions if (suffix_of(path), blob) not in self._scans]
-        blobs = self._git.blobs(blob for _, blob in unread)
-        for path, blob in unread:
-            if blob in blobs:
-                self._scan(path, blob, blobs[blob])
-
-    def _may_lose_tools(self, files: Sequence[BlobChange]) -> bool:
-        before = [self._scans.get((suffix_of(path), old)) for path, old, _ in files if old]
-        after = [self._scans.get((suffix_of(path), new)) for path, _, new in files if new]
-        return None in before or may_lose_tools(filter(None, before), filter(None, after))
+    def _scan_all(self, versions: Iterable[tuple[str, str]]) -> _Scans:
+        """Return what each path's blob declares. One that this clone lacks is left out."""
+        # A file that was moved is not read again.
+        keys = {(path, blob): (suffix_of(path), blob) for path, blob in versions}
+        unread: dict[str, list[str]] = defaultdict(list)
+        for (path, blob), key in keys.items():
+            if key not in self._scans:
+                unread[blob].append(path)
+        for blob, data in self._git.each_blob(unread):
+            for path in unread[blob]:
+                self._scan(path, blob, history.text_or_nothing(data))
+        return {version: self._scans[key] for version, key in keys.items() if key in self._scans}
 
     def _followed(self, files: Collection[BlobChange]) -> list[BlobChange]:
         """The changed files that are worth reading: every deleted one, and others by where they are."""
@@ -168,18 +172,33 @@ class SourceHistory:
         ]
         return followed if any(file.old for file in followed) else []
 
-    def _version(self, path: str, blob: str, data: bytes) -> Version:
-        return Version(path, history.text_or_nothing(data), self._scan(path, blob, data))
-
-    def _scan(self, path: str, blob: str, data: bytes) -> Declarations:
-        key = suffix_of(path), blob  # A file that was moved is not read again.
+    def _scan(self, path: str, blob: str, text: str) -> Declarations:
+        key = suffix_of(path), blob
         if key not in self._scans:
-            self._scans[key] = self._scanner.scan(path, history.text_or_nothing(data))
+            self._scans[key] = self._scanner.scan(path, text)
         return self._scans[key]
 
 
-def _blob_ids(files: Iterable[BlobChange]) -> list[str]:
-    return [blob for file in files for blob in (file.old, file.new) if blob]
+def _versions_in(files: Iterable[BlobChange]) -> list[tuple[str, str]]:
+    return [(file.path, blob) for file in files for blob in (file.old, file.new) if blob]
+
+
+def _may_lose_tools(files: Sequence[BlobChange], scans: _Scans) -> bool:
+    before = [scans.get((path, old)) for path, old, _ in files if old]
+    after = [scans.get((path, new)) for path, _, new in files if new]
+    return None in before or may_lose_tools(filter(None, before), filter(None, after))
+
+
+def _worth_comparing(files: Sequence[BlobChange], scans: _Scans) -> list[BlobChange]:
+    """Return the readable files that declare something. If a constant holds some tool's name, any file may have it."""
+    readable = {
+        file: [scans[version] for version in _versions_in([file])]
+        for file in files
+        if all(version in scans for version in _versions_in([file]))
+    }
+    if any(tool.constant for own in readable.values() for scan in own for tool in scan.tools):
+        return list(readable)
+    return [file for file, own in readable.items() if any(scan.tools or scan.servers or scan.dynamic for scan in own)]
 
 
 def _sample(versions: list[str]) -> list[str]:

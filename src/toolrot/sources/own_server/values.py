@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from toolrot.syntax.code import Code
@@ -76,24 +77,25 @@ class Constants:
     """The short strings that some files give a name to."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        self._text = "\n".join(texts)
+        self._texts = list(texts)
         self._found: dict[str, set[str]] = {}
         self._is_complete = False
 
     def of(self, constant: str) -> set[str]:
         if constant not in self._found and not self._is_complete:
             if len(self._found) < _FEW_CONSTANTS:
-                self._found[constant] = set(self._look_up(constant))
+                self._found[constant] = {value for text in self._texts for value in _values_of(constant, text)}
             else:
                 self._is_complete = True
-                for name, value in _CONSTANT.findall(self._text):
+                for name, value in chain.from_iterable(map(_CONSTANT.findall, self._texts)):
                     self._found.setdefault(name, set()).add(value)
         return self._found.get(constant, set())
 
-    def _look_up(self, constant: str) -> Iterator[str]:
-        position = self._text.find(constant)
-        while position >= 0:
-            match = _CONSTANT.match(self._text, position)
-            if match and match["constant"] == constant:
-                yield match["text"]
-            position = self._text.find(constant, position + len(constant))
+
+def _values_of(constant: str, text: str) -> Iterator[str]:
+    position = text.find(constant)
+    while position >= 0:
+        match = _CONSTANT.match(text, position)
+        if match and match["constant"] == constant:
+            yield match["text"]
+        position = text.find(constant, position + len(constant))

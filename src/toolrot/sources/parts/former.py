@@ -165,7 +165,7 @@ def _stated_names(repo: Repo, git: Git, files: Iterable[tuple[str, str]]) -> dic
     paths = {blob: path for path, blob in files}
 
     def read(blobs: list[str]) -> dict[str, str | None]:
-        return {blob: stated_name(paths[blob], data) for blob, data in git.blobs(blobs).items()}
+        return {blob: stated_name(paths[blob], data) for blob, data in git.each_blob(blobs)}
 
     return repo.memo.of_objects("part-names", paths, read)
 

@@ -1,7 +1,7 @@
 """Chooses the way to a declaration's arguments, and finds the keys that the code takes besides."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 
 from toolrot.config.language import Language
@@ -21,8 +21,10 @@ _ALIASES = r"(?i) <<alias_words>>"
 #: `ALIASES = `, or `def aliases(): return `
 _TABLE_OF_ALIASES = r"""(?i) <<alias_words>> [^=\n(]* [=:] [^\n]* \Z
     | def [ ] \w* <<alias_words>> \w* \( [^\n]* [\s"~]* return [ ] \Z"""
-#: `def save(`, `function save(` or `save: {`
-_NAMESAKE = r"""\b <<defining_keywords>> [ ] NAME \( | (?<! [\w.-] ) NAME ["']? : [ ] \{"""
+#: Around the name in `def save(`, `function save(` and `save: {`
+_OPENS = r"""(?:\(|["']?: \{)"""
+_BEFORE_FUNCTION = r"\b <<defining_keywords>> [ ] \Z"
+_BEFORE_ENTRY = r"(?<! [\w.-] ) \Z"
 _LONGEST_TABLE = 3000
 
 
@@ -53,14 +55,19 @@ class SignatureReader:
 
     def taken_by_a_namesake(self, tools: Sequence[Tool], keys: Collection[str]) -> set[str]:
         """Return the keys that a function or a table's entry takes, which has the tools' name in another file."""
-        pattern = _NAMESAKE.replace("NAME", re.escape(tools[0].name))
         found: set[str] = set()
         files = self._definitions.holding(tools[0].name) if keys else []
         for code in map(self._definitions.code, set(files) - {tool.path for tool in tools}):
-            for match in self._language[pattern].finditer(code.masked):
+            for match in self._namesakes(tools[0].name, code):
                 inside = code.masked[match.end() : code.closing(match.end() - 1)]
                 found.update(set(re.findall(r"\w+", inside)).intersection(keys))
         return found
+
+    def _namesakes(self, name: str, code: Code) -> Iterator[re.Match[str]]:
+        for match in re.finditer(re.escape(name) + _OPENS, code.masked):
+            before = _BEFORE_FUNCTION if match[0].endswith("(") else _BEFORE_ENTRY
+            if self._language[before].search(code.masked, max(match.start() - 40, 0), match.start()):
+                yield match
 
     def _is_taken(self, path: str, text: str, string: re.Match[str]) -> bool:
         language, (start, end) = self._language, string.span()
