@@ -569,9 +569,9 @@ rows:
   - id: loose-name-long-gone
     form: [loose]
     when: [inferred]
-    unless: [binding, set_off_in_the_doc, among_live_parts]
+    unless: [binding, set_off, called_in_the_doc]
     then: quiet
-    why: the part left some time ago, and the doc has its name only as plain words, which often mean something else
+    why: the part left some time ago, and this is its name in plain words, which often mean something else
     example: {in: parts-earlier, file: CLAUDE.md, text: "The proof-dough skill is slow."}
   - id: a-sample-page
     form: [path, slash, call, loose]

@@ -126,9 +126,17 @@ def retired_name_in_code(case: Case) -> object:
 
 
 @feature
-def set_off_in_the_doc(case: Case) -> bool:
-    """Somewhere the doc has the name in quotes, in code, in bold or after a slash."""
-    return case.doc.has(rf"""[`"'*/] {re.escape(case.mention.ref.name)} (?! [\w-] )""")
+def set_off(case: Case) -> bool:
+    """It is alone in a code span, in bold or in quotes."""
+    return case.hit.is_quoted
+
+
+@feature
+def called_in_the_doc(case: Case) -> bool:
+    """Somewhere the doc has the name in a call, as in `subagent_type: "name"`."""
+    ref = case.mention.ref
+    calls = case.doc.settings.part_kinds[ref.kind].calls
+    return case.doc.has(rf"(?: {calls} ) (?: [\w-]+ : )* {re.escape(ref.name)} (?! [\w-] )")
 
 
 @feature
