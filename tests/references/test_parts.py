@@ -150,6 +150,21 @@ def test_a_loose_name_is_reported_as_its_part_goes(repo, line):
     assert [(finding["severity"], finding["rule"]) for finding in repo.findings()] == [("warning", "removed-agent")]
 
 
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("The sum-checker agent is slow.", []),
+        ("The sum-checker agent is slow.\n\nIts log is `sum-checker.txt`.", []),
+        ("The `sum-checker` agent is slow.", [1]),
+        ("The **sum-checker** agent is slow.", [1]),
+        ('The sum-checker agent is slow.\n\nTask(subagent_type: "sum-checker")', [1, 3]),
+    ],
+)
+def test_a_loose_name_of_a_part_that_left_earlier_must_be_set_off_or_called(repo, text, lines):
+    without_parts(repo, {"CLAUDE.md": f"{text}\n"}).commit()
+    assert repo.found() == [f"warning removed-agent CLAUDE.md:{line}" for line in lines]
+
+
 def test_the_lines_that_are_not_reported_are_counted_as_a_part_goes(repo):
     without_parts(repo, {"CLAUDE.md": "Ask sum-checker.\n"})
     assert "not reported: 1 other line in 1 file with `agent:sum-checker`" in repo.run("check").err
