@@ -205,6 +205,8 @@ class Report(NamedTuple):
     reviews: tuple[Reviewed, ...] = ()
     #: Every rule that the project has, by id.
     rules: Mapping[str, Rule] = {}
+    #: The command to which a user adds `--fix` for these findings.
+    command: str = "toolrot check"
 
     @property
     def shared(self) -> tuple[Finding, ...]:

@@ -1,6 +1,8 @@
 """What a newcomer meets: each thing is said once, and nothing that is said misleads."""
 
 import json
+import re
+import shlex
 import sys
 
 import pytest
@@ -122,6 +124,14 @@ def test_a_list_of_causes_is_left_out_where_it_would_repeat_the_findings(folder)
     folder.write({".toolrot.yaml": json.dumps({"retired": [{"server": name} for name in names]})})
     result = folder.write({"a.md": "".join(f"Call `mcp__{name}__jump`.\n\n" for name in names)}).run("check")
     assert (len(result.out.splitlines()), "causes" in result.err) == (14, False)
+
+
+def test_the_next_step_of_an_audit_is_a_command_that_makes_the_renames(folder):
+    folder.write({"a.md": "Call `mcp__old-nav__jump`.\n\n" * 13})
+    said = folder.run("audit", "old-nav=nav", "--tools", "jump,hop").err
+    step = re.search(r"next: run `toolrot (audit [^`]+)`", said)[1]
+    assert folder.run(*shlex.split(step)).code == 0
+    assert folder.path("a.md").read_text() == "Call `mcp__nav__jump`.\n\n" * 13
 
 
 def test_likely_renames_point_to_the_flag_that_makes_them(folder):

@@ -172,7 +172,8 @@ def test_the_lines_that_are_not_reported_are_counted_as_a_part_goes(repo):
 
 def test_a_rename_rewrites_a_name_in_code_and_audit_knows_the_heir_of_the_rest(repo):
     repo.commit(PARTS | {"CLAUDE.md": "`sum-checker` is quick.\n\nAsk sum-checker.\n"})
-    repo.run("rename", "agent:sum-checker", "adder")
+    said = repo.run("rename", "agent:sum-checker", "adder").err
+    assert "`toolrot audit agent:sum-checker --fix --unsafe-fixes` may rewrite 1 likely mention" in said
     assert repo.path("CLAUDE.md").read_text() == "`adder` is quick.\n\nAsk sum-checker.\n"
     repo.run("audit", "agent:sum-checker", "--fix", "--unsafe-fixes")
     assert repo.path("CLAUDE.md").read_text() == "`adder` is quick.\n\nAsk adder.\n"

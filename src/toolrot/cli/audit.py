@@ -1,6 +1,7 @@
 """`toolrot audit`."""
 
 import os
+import shlex
 from argparse import ArgumentParser, Namespace
 from itertools import takewhile
 from pathlib import Path
@@ -34,9 +35,17 @@ def run(arguments: Namespace) -> int:
     for root, workspace in workspaces.items():
         prefix = "".join(f"{part}/" for part in root.parts[shared:])
         reports[prefix] = _audit_one(arguments, workspace, prefix, home=arguments.home and not reports)
-    report = _merged(reports)
+    report = _merged(reports)._replace(command=_as_typed(arguments))
     print_report(report, "summary" if arguments.diff else arguments.format)
     return int(bool(report.findings))
+
+
+def _as_typed(arguments: Namespace) -> str:
+    """Return the command with all that decides its findings, since `check` does not know these names."""
+    lists = {"--tools": arguments.tools, "--repo": arguments.repo, "--select": arguments.select}
+    lists |= {"--ignore": arguments.ignore, "--config": [arguments.config]}
+    flags = [f"{flag}={value}" for flag, values in lists.items() for value in values or () if value]
+    return shlex.join(["toolrot", "audit", *arguments.names, *flags, *(["--home"] if arguments.home else [])])
 
 
 def _audit_one(arguments: Namespace, workspace: Workspace, prefix: str, *, home: bool) -> Report:

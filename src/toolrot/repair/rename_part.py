@@ -8,7 +8,7 @@ from contextlib import suppress
 from toolrot.errors import ToolrotError, UnreadableError
 from toolrot.facts.fact import Gone, Instead
 from toolrot.facts.ref import Ref
-from toolrot.model import Edit, Report
+from toolrot.model import Edit, Report, plural
 from toolrot.progress import Progress
 from toolrot.references.lists.part_rules import patterns_in
 from toolrot.repair import settings
@@ -51,7 +51,11 @@ def rename_part(
         settings.record(drafts, {gone.ref.kind: old, "renamed_to": new})
 
     planner.require(rename_everywhere, Intent(part=renamed))
-    left = _remaining(audit(planner.drafts.repo, audited, progress=progress), moves)
+    report = audit(planner.drafts.repo, audited, progress=progress)
+    if likely := sum(bool(finding.edits) for finding in report.findings if finding.part == str(gone.ref)):
+        command = f"toolrot audit {gone.ref} --fix --unsafe-fixes"
+        report = report._replace(notes=(f"`{command}` may rewrite {plural(likely, 'likely mention')}", *report.notes))
+    left = _remaining(report, moves)
     return planner.plan(left, names_settings=names_settings, moves=moves)
 
 

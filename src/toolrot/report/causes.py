@@ -48,7 +48,7 @@ def groups(report: Report) -> list[Group]:
     found, is_mixed = [], has_old_and_new(report)
     for (_, _, is_new), own in by_cause.items():
         age = ", from before this change" if is_mixed and not is_new else ""
-        found.append(Group(own, _title(own, report) + age, _reason(own), _step(own)))
+        found.append(Group(own, _title(own, report) + age, _reason(own), _step(own, report.command)))
     return sorted(found, key=lambda group: (not group.findings[0].new, not group.has_errors, -len(group.findings)))
 
 
@@ -81,17 +81,17 @@ def _reason(findings: Sequence[Finding]) -> str | None:
     return next(filter(None, distinct), None) if len(distinct) == 1 else None
 
 
-def _step(findings: Sequence[Finding]) -> str:
+def _step(findings: Sequence[Finding], command: str) -> str:
     first = findings[0]
     fixable = sum(finding.replacement is not None for finding in findings)
     if fixable == len(findings):
-        return "run `toolrot check --fix`"
+        return f"run `{command} --fix`"
     if fixable + sum(map(needs_unsafe_fix, findings)) == len(findings):
-        return "run `toolrot check --fix --unsafe-fixes`, read what it changed, and rewrite any that are left"
+        return f"run `{command} --fix --unsafe-fixes`, read what it changed, and rewrite any that are left"
     helps = {finding.help for finding in findings}
     advice = first.help if len(helps) == 1 else None
     if fixable:
-        return f"run `toolrot check --fix` for {fixable} of them, and rewrite the rest"
+        return f"run `{command} --fix` for {fixable} of them, and rewrite the rest"
     if first.cause:
         return f"rewrite or delete these lines; {advice}" if advice else "rewrite or delete these lines"
     return advice or f"see `toolrot rules {first.rule}`"
