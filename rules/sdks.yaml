@@ -316,6 +316,18 @@ sdks:
       const list = tool("list_pages", "Lists the pages", {}, run);
     finds: [list_pages]
 
+  typescript-helper:
+    suffixes: *scripts
+    # A project's own builder, or a framework's.
+    needles: [" tool("]
+    pattern: |
+      tool (?<![\w.]tool) \( (?= \s*+ ["'] [\w./-]++ ["'] \s*+ , )
+    position: 0
+    sample: |
+      export const list = tool("list_pages", { description: "Lists the pages" });
+      const found = tool("not_a_declaration");
+    finds: [list_pages]
+
   typescript-keyed:
     suffixes: *scripts
     needles: [": tool({", ": injectableTool({"]

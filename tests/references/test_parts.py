@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from support import not_on_windows
 
 SKILL, AGENT = ".claude/skills/proof-dough/SKILL.md", ".claude/agents/sums.md"
 PARTS = {
@@ -214,3 +215,31 @@ def test_an_agent_that_moved_to_a_plugin_under_skills_is_still_there(repo):
 def test_the_key_of_a_call_is_no_name(repo):
     repo.commit({".claude/skills/skill/SKILL.md": "Go.\n", "CLAUDE.md": 'Skill(skill: "other")\n'})
     assert repo.write({".claude/skills/skill/SKILL.md": None}).found() == []
+
+
+@not_on_windows("it takes a right to make links")
+def test_a_skill_whose_folder_became_a_link_to_elsewhere_is_not_gone(repo):
+    repo.commit(PARTS | {"CLAUDE.md": f"Run `/proof-dough`, as {SKILL} says.\n"})
+    repo.git("rm", "-rq", ".claude/skills/proof-dough")
+    assert repo.run("check").code == 1
+    repo.path(".claude/skills").mkdir(exist_ok=True)
+    repo.path(".claude/skills/proof-dough").symlink_to(repo.home / "shelf/proof-dough")
+    assert repo.found() == []
+    assert repo.commit().found() == []
+
+
+@pytest.mark.parametrize(("pattern", "code"), [(".claude/skills/", 0), (".claude/", 1), ("build/", 1)])
+def test_a_skill_that_git_now_ignores_is_installed_unless_tracked_parts_are_ignored_too(repo, pattern, code):
+    repo.commit(PARTS | {"CLAUDE.md": "Run `/proof-dough`.\n"}).write({SKILL: None, ".gitignore": f"{pattern}\n"})
+    assert repo.run("check").code == code
+
+
+def test_the_value_of_another_programs_option_is_no_part(repo):
+    skill = "kit/skills/baker/SKILL.md"
+    repo.commit({skill: "Bake.\n", "CLAUDE.md": "COPY --chown=kit:baker . .\n\nRun kit:baker.\n"})
+    assert repo.write({skill: None}).found() == ["error removed-skill CLAUDE.md:3"]
+
+
+def test_what_an_archived_instruction_file_imports_is_not_loaded(repo):
+    old = {"releases/v1/CLAUDE.md": "@method.md\n", "releases/v1/method.md": 'Call Skill("proof-dough").\n'}
+    assert without_parts(repo, old).found() == []

@@ -94,8 +94,11 @@ class Paths:
         if self.excluded(path) or self._folder_role(folder) in ("vendored", "tests"):
             return False
         outer = takewhile(lambda name: name not in self._instructions, folder.split("/"))
-        is_archived = not self._history_folders.isdisjoint(self._named_by_purpose(folder.split("/")))
-        return not is_archived and self.lists["illustrations"].isdisjoint(outer)
+        return not self.is_archived(path) and self.lists["illustrations"].isdisjoint(outer)
+
+    def is_archived(self, path: str) -> bool:
+        """Return whether it lies in a folder such as `archive/` or `releases/`."""
+        return not self._history_folders.isdisjoint(self._named_by_purpose(path.lower().split("/")[:-1]))
 
     def is_page_or_script(self, path: str) -> bool:
         """Return whether it is of the kind `file`: Markdown, a shell script, or a program in a folder of scripts."""

@@ -18,6 +18,8 @@ _GROUPS = r"(?<! [\w:.-] ) (?: [\w-]+ : )* ( [\w-]+ ) :"
 #: Before those: "/" or Codex's "$", at the start of a word.
 _SLASH = r"""(?: ^ | [\s`"'(\[*|>：、，（] ) [/$] (?: [\w-]+ : )*"""
 _BEFORE_GROUPS = r"(?: [\w-]+ : )*"
+#: Before the value of some other program's option: `--chown=baker:`
+_VALUE = rf"= {_BEFORE_GROUPS}"
 #: In `issue:plan` the first word is only a group, and in `skill: "plan"` a key.
 _NAME_GOES_ON = r""" : [A-Za-z] | [:=] [ ]? ["'] """
 #: After the name, what makes it a part of a path, a file's name or an address.
@@ -86,8 +88,8 @@ def _has_form(hit: Hit, form: Form, kind: PartKind, group: str) -> bool:
     if hit.in_url or hit.precedes(_GOES_ON):
         return False
     if form == "slash":
-        return bool(group or (kind.slash and hit.follows(_SLASH)))
-    return not hit.follows(r"[/$\\#=]")
+        return bool((group and not hit.follows(_VALUE)) or (kind.slash and hit.follows(_SLASH)))
+    return not (hit.follows(r"[/$\\#]") or hit.follows(_VALUE))
 
 
 def nouns_of(hit: Hit, kind: str) -> str:

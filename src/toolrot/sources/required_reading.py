@@ -5,6 +5,7 @@ A skill or a command that says "read" may well mean a record, as its input.
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from toolrot.config.language import Language
 from toolrot.facts.locations import places_meant
@@ -25,7 +26,8 @@ def required_reading(repo: Repo, scan: Scan) -> frozenset[str]:
         return sorted(set(_pages_after(leads, scan.text(path), repo.settings.language)))
 
     found: set[str] = set()
-    newest = [path for path in repo.instruction_files if scan.kinds.get(path) == "doc"]
+    in_use = filterfalse(repo.paths.is_archived, repo.instruction_files)
+    newest = [path for path in in_use if scan.kinds.get(path) == "doc"]
     for _ in range(_MAX_HOPS):
         named = ((path, page) for path, pages in scan.answers("required reading", newest, in_doc) for page in pages)
         places = (next(filter(scan.kinds.__contains__, places_meant(page, path)), None) for path, page in named)

@@ -28,6 +28,8 @@ class Listing:
         #: The same for each symlink to a folder.
         self.folder_aliases: dict[str, str] = {}
         self.skipped: list[Skip] = []
+        #: The links and submodules that could not be followed. Nothing is known of what is at or below them.
+        self.unfollowed: set[str] = set()
         self._root, self._pruned, self._environ = root, pruned, environ
         self._visited: set[Path] = set()
         #: Every folder above a listed file, worked out when the first link to a folder needs it.
@@ -111,6 +113,7 @@ class Listing:
         return folder in self._folders
 
     def _skip(self, path: str, why: str) -> None:
+        self.unfollowed.add(repo_path(path))
         self.skipped.append(Skip("files", f"{repo_path(path)}: {why}"))
 
 

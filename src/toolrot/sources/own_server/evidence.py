@@ -251,7 +251,9 @@ def _gone(repo: Repo, server: str, removal: Removal) -> Gone:
 
 def _deleted(repo: Repo, linked: Linked) -> Gone:
     server, last = linked.server, linked.server.removals[0]
-    why = Related(Span(server.paths[0]), f"its source, {server.paths[0]}, was deleted {_when(repo, last)}")
+    path = server.paths[0]
+    what = f"its code left {path}" if repo.workspace.exists(path) else f"its source, {path}, was deleted"
+    why = Related(Span(path), f"{what} {_when(repo, last)}")
     before = f"{last.commit}^" if last.commit else repo.base.commit
     traces = Traces(tuple(removal.loss.name for removal in server.removals), linked.commands, commit=before)
     return Gone(Ref.of(linked.name), _origin(last), why, traces=traces, from_own_source=True)

@@ -12,6 +12,7 @@ from toolrot.clients.registry import CLIENTS
 from toolrot.errors import ParseError
 from toolrot.facts.fact import Fact, Gone, Instead, Live, Origin, Traces
 from toolrot.facts.facts import Facts
+from toolrot.facts.locations import folders_above
 from toolrot.facts.parts import GoneParts, Harness
 from toolrot.facts.ref import Ref
 from toolrot.facts.scan import Scan
@@ -176,7 +177,7 @@ class Survey:
     def _gone_files(self, named: Collection[str]) -> Iterator[Gone]:
         workspace, followed = self._repo.workspace, {place for _, place in self._leading_nowhere}
         known = (path for path in named if path in followed or self._former_file(path))
-        absent = sorted(path for path in known if not workspace.exists(path))
+        absent = sorted(path for path in known if not (workspace.exists(path) or self._is_out_of_sight(path)))
         ignored = workspace.git.ignored(absent) if workspace.git and absent else set()
         for path in (path for path in absent if path not in ignored):
             former = self._former_file(path)
@@ -185,6 +186,20 @@ class Survey:
                 yield Gone(Ref("file", path), Origin.ABSENT, why, advice=_advice(Ref("file", path)))
             elif not self._comes_and_goes(path):
                 yield self._gone_file(path, *former)
+
+    def _is_out_of_sight(self, path: str) -> bool:
+        """Return whether a link to outside the repository, or a submodule, now stands where its folder was."""
+        unfollowed = self._repo.listing.unfollowed
+        return any(folder.removesuffix("/") in unfollowed for folder in folders_above(path))
+
+    @cached_property
+    def _installed(self) -> set[str]:
+        """The files of deleted parts that git now ignores, since each person installs or generates them."""
+        git, live = self._repo.workspace.git, [part.file.path for part in self.parts]
+        deleted = {part.path for old in self._former.values() for name in old.parts for part in old.declarations(name)}
+        ignored = git.ignored(sorted({*deleted, *live})) if git and deleted else set()
+        # A pattern that also covers tracked parts does not say why one went.
+        return ignored if ignored.isdisjoint(live) else set()
 
     def _comes_and_goes(self, path: str) -> bool:
         """Return whether it is a working file: a page that is no instruction, and that was deleted more than once."""
@@ -221,6 +236,8 @@ class Survey:
             return None
         if part.is_deleted and repo.workspace.exists(part.path) and part.path not in self._by_path:
             return None  # Git has only stopped tracking it.
+        if part.is_deleted and (self._is_out_of_sight(part.path) or part.path in self._installed):
+            return None
         groups = list(dict.fromkeys(groups_of(file, self._plugins)))
         if not self._supplied.isdisjoint(groups):
             return None
