@@ -243,3 +243,10 @@ def test_the_value_of_another_programs_option_is_no_part(repo):
 def test_what_an_archived_instruction_file_imports_is_not_loaded(repo):
     old = {"releases/v1/CLAUDE.md": "@method.md\n", "releases/v1/method.md": 'Call Skill("proof-dough").\n'}
     assert without_parts(repo, old).found() == []
+
+
+@pytest.mark.parametrize(("skill", "code"), [("archive/SKILL.md", 0), ("archive/archive/SKILL.md", 1)])
+def test_a_skill_may_be_called_archive(repo, skill, code):
+    repo.commit({".claude/commands/archive.md": "File it.\n", "CLAUDE.md": "Run `/archive`.\n"})
+    repo.write({".claude/commands/archive.md": None, f".claude/skills/{skill}": "Put it away.\n"})
+    assert repo.run("check").code == code

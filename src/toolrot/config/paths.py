@@ -97,8 +97,11 @@ class Paths:
         return not self.is_archived(path) and self.lists["illustrations"].isdisjoint(outer)
 
     def is_archived(self, path: str) -> bool:
-        """Return whether it lies in a folder such as `archive/` or `releases/`."""
-        return not self._history_folders.isdisjoint(self._named_by_purpose(path.lower().split("/")[:-1]))
+        """Return whether it lies in a folder such as `archive/` or `releases/`. A skill may have such a name."""
+        *folders, name = path.lower().split("/")
+        if name == "skill.md" and folders[-2:-1] == ["skills"]:
+            folders.pop()
+        return not self._history_folders.isdisjoint(self._named_by_purpose(folders))
 
     def is_page_or_script(self, path: str) -> bool:
         """Return whether it is of the kind `file`: Markdown, a shell script, or a program in a folder of scripts."""
