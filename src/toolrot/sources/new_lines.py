@@ -1,5 +1,6 @@
 """Which stale lines the change in hand adds. Those are errors, even where the removal is old."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
@@ -36,11 +37,12 @@ def new_lines(
         return frozenset(), []  # The history of the configs has said what git could not read.
     skipped = [lacks_text(git, lacking, base)] if lacking else []
     finder = NeedleFinder(needles)
-    added = [(path, line) for path, line in lines if finder.find(prepare(line.encode("utf-8", "replace")))]
+    held = {(path, line): finder.find(prepare(line.encode("utf-8", "replace"))) for path, line in lines}
+    added = {place: own for place, own in held.items() if own}
     if not added:
         return frozenset(), skipped
     # Text that moved from another file is not added. A copy is, since the project now has it more often.
-    before = _committed(repo, git, base, sorted({_longest_word(line) for _, line in added}))
+    before = _committed(repo, git, base, sorted({_word_to_find(line, own) for (_, line), own in added.items()}))
     found = {(path, line_digest(line)) for path, line in added}
     if any(before[digest] for _, digest in found):
         now = Counter(line_digest(line) for path in paths for line in repo.text(path).split("\n"))
@@ -90,6 +92,7 @@ def _committed(repo: Repo, git: Git, base: str, words: list[str]) -> Counter[str
     return Counter(repo.memo.of_state("committed-lines", [base, *words, "", *repo.settings.exclude], search))
 
 
-def _longest_word(line: str) -> str:
-    """Enough to find the line again, however it was indented."""
-    return max(line.split(), key=len)[:100]
+def _word_to_find(line: str, needles: set[bytes]) -> str:
+    """Return a word of a name in the line. git searches for each word in turn, so many lines should share one."""
+    words = re.findall(r"[a-z0-9]+", b" ".join(sorted(needles)).decode().lower())
+    return max(words or line.split(), key=len)[:100]
