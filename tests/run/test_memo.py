@@ -16,6 +16,7 @@ from toolrot.run.gather import gather
 from toolrot.sources import config_history, remembered_scan
 from toolrot.sources.repo import Repo
 from toolrot.workspace import installation, memo, stamps
+from toolrot.workspace.git import Git
 from toolrot.workspace.root import Workspace
 
 LINES = [
@@ -349,3 +350,20 @@ def test_the_cache_holds_nothing_of_the_entry_of_a_server_that_left(repo, entry)
 def test_a_new_line_is_told_from_a_moved_one_in_any_script(repo, old, new, severity, attributes):
     repo.commit({".mcp.json": mcp(old_nav="n"), "a.md": old, ".gitattributes": attributes}).commit({".mcp.json": mcp()})
     assert checked(repo.write({"a.md": None, "b.md": new})) == [f"{severity} b.md"]
+
+
+def test_rows_are_dropped_only_if_no_question_of_the_run_wanted_them(repo, monkeypatch):
+    monkeypatch.setattr(memo, "_SPARE_ROWS", 2)
+    git = Git(repo.commit().root, repo.env)
+
+    def computed_in_a_run(*questions):
+        cache, computed = memo.Memo(git), []
+        for ids in questions:
+            cache.of_objects("rows", ids, lambda new: computed.extend(new) or dict.fromkeys(new, 1))
+        cache.save()
+        return "".join(computed)
+
+    assert computed_in_a_run("abcde", "f") == "abcdef"
+    assert computed_in_a_run("abcde", "f") == ""
+    assert computed_in_a_run("ag") == "g"
+    assert computed_in_a_run("abg") == "b"

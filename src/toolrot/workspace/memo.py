@@ -129,6 +129,8 @@ class _Table:
         self._location = location
         self._unused: dict[str, Any] = _load(location) if location else {}
         self._used: dict[str, Any] = {}
+        #: For each section of rows, those that this run has asked for.
+        self._asked: dict[str, set[str]] = {}
         self.has_changed = False
 
     def get(self, key: str) -> Any:
@@ -143,12 +145,14 @@ class _Table:
     def rows(self, key: str, wanted: Mapping[str, object]) -> dict[str, Any]:
         """Return the section `key`, which the caller adds to."""
         rows: dict[str, Any] = self.get(key) or {}
-        if len(rows) > len(wanted) + _SPARE_ROWS:
-            rows = {name: rows[name] for name in wanted if name in rows}
+        self._asked.setdefault(key, set()).update(wanted)
         self.put(key, rows)
         return rows
 
     def save(self) -> None:
+        for key, asked in self._asked.items():
+            if len(rows := self._used[key]) > len(asked) + _SPARE_ROWS:
+                self._used[key] = {name: row for name, row in rows.items() if name in asked}
         if self._location and self.has_changed:
             _store(self._location, dict(list(self._unused.items())[-_SPARE_SECTIONS:]) | self._used)
         self.has_changed = False
