@@ -8,12 +8,11 @@ It deletes toolrot's cache in each checkout. The other linters check other thing
 import os
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from run import METER, TOOLROT
+from run import TOOLROT, metered
 
 #: List what each commit changed, and search each file: the least that a run with no cache must do.
 FLOOR = "git log --first-parent -m --raw --no-renames -n 5000; rg --hidden -g '!.git' -c mcp ."
@@ -27,21 +26,15 @@ COMMANDS = {
 }
 
 
-def measure(command: list[str], checkout: Path, home: str) -> tuple[float, float]:
-    """Return the seconds of CPU and the peak megabytes."""
-    env = {"PATH": os.environ["PATH"], "HOME": home, "LANG": "C.UTF-8"}
-    seconds, megabytes = subprocess.check_output([sys.executable, "-c", METER, *command], cwd=checkout, env=env).split()
-    return float(seconds), float(megabytes)
-
-
 def main(checkouts: list[Path], home: str) -> None:
+    env = {"PATH": os.environ["PATH"], "HOME": home, "LANG": "C.UTF-8"}
     results: dict[str, list[tuple[float, float]]] = {
         label: [] for label, command in COMMANDS.items() if shutil.which(command[0])
     }
     for checkout in checkouts:
         shutil.rmtree(checkout / ".git" / "toolrot", ignore_errors=True)
         for label, measured in results.items():
-            measured.append(measure(COMMANDS[label], checkout, home))
+            measured.append(metered(COMMANDS[label], checkout, env))
     print("| Run | CPU in all (s) | Median (s) | Slowest (s) | Peak memory (MB) |\n|---|--:|--:|--:|--:|")
     for label, measured in results.items():
         seconds, megabytes = zip(*measured, strict=True)

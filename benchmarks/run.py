@@ -29,6 +29,12 @@ print(used.ru_utime + used.ru_stime, used.ru_maxrss / (1 << (20 if sys.platform 
 """
 
 
+def metered(command: list[str], folder: Path, env: dict[str, str]) -> tuple[float, float]:
+    """Return the seconds of CPU and the peak megabytes of one run."""
+    seconds, megabytes = subprocess.check_output([sys.executable, "-c", METER, *command], cwd=folder, env=env).split()
+    return float(seconds), float(megabytes)
+
+
 def measure(label: str, command: list[str], folder: Path, *, findings: int | None = None, runs: int = 5) -> None:
     if not shutil.which(command[0]):
         print(f"| {label} | not installed | |")
@@ -37,8 +43,7 @@ def measure(label: str, command: list[str], folder: Path, *, findings: int | Non
     warm = subprocess.run(command, cwd=folder, env=env, capture_output=True, check=False)
     if findings is not None and (found := len(json.loads(warm.stdout)["findings"])) != findings:
         sys.exit(f"{label}: {found} findings, expected {findings}")
-    meter = [sys.executable, "-c", METER, *command]
-    samples = [list(map(float, subprocess.check_output(meter, cwd=folder, env=env).split())) for _ in range(runs)]
+    samples = [metered(command, folder, env) for _ in range(runs)]
     seconds, megabytes = map(statistics.median, zip(*samples, strict=True))
     print(f"| {label} | {seconds:.3f} | {megabytes:.0f} |", flush=True)
 

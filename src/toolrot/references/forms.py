@@ -122,7 +122,7 @@ def _as_a_key(hit: Hit, target: SearchTarget) -> Form | None:
     if hit.language[_REGISTRATION].search(hit.before) and hit.precedes(r"""["'`\s] | \Z"""):
         return "setup"
     if hit.precedes(_THEN_DEFINITION):
-        is_loaded = hit.doc.kind == "data" or hit.start < hit.doc.body_start
+        is_loaded = hit.in_settings
         return "definition" if is_loaded and re.search(r"(?i)mcp[-_]?servers", hit.doc.text[: hit.start]) else None
     if not hit.is_item or hit.field not in hit.language.words("server_fields"):
         return None

@@ -125,6 +125,16 @@ class Hit:
         return self.doc.kind != "doc" or self.place.fence is not None
 
     @property
+    def in_settings(self) -> bool:
+        """In frontmatter, or in a file of settings or a script."""
+        return self.doc.kind == "data" or self.start < self.doc.body_start
+
+    @property
+    def in_sample_page(self) -> bool:
+        """In a fence of Markdown, which shows a reply, a report or another project's page."""
+        return self.place.fence in ("markdown", "md")
+
+    @property
     def in_comment(self) -> bool:
         """On a line of settings or of a script that is commented out."""
         return self.doc.kind == "data" and self.line_before.lstrip().startswith(("#", "//"))

@@ -70,14 +70,13 @@ def _has_form(hit: Hit, form: Form, kind: PartKind, group: str) -> bool:
     if form == "call":
         if hit.precedes(_NAME_GOES_ON):
             return False
-        is_in_settings = hit.start < hit.doc.body_start or hit.doc.kind == "data"
-        is_listed = is_in_settings and hit.field in kind.fields and hit.is_item
+        is_listed = hit.in_settings and hit.field in kind.fields and hit.is_item
         is_in_a_rule = any(
             start <= hit.start < start + len(text)
-            for entry in (hit.doc.entries if is_in_settings else ())
+            for entry in (hit.doc.entries if hit.in_settings else ())
             for start, text in patterns_in(entry, kind)
         )
-        return is_listed or is_in_a_rule or bool(hit.follows(f"(?: {kind.calls} ) {_BEFORE_GROUPS}"))
+        return is_listed or is_in_a_rule or bool(hit.follows(before_a_call(kind)))
     if form == "folder":
         return bool(
             kind.folders
@@ -90,6 +89,11 @@ def _has_form(hit: Hit, form: Form, kind: PartKind, group: str) -> bool:
     if form == "slash":
         return bool((group and not hit.follows(_VALUE)) or (kind.slash and hit.follows(_SLASH)))
     return not (hit.follows(r"[/$\\#]") or hit.follows(_VALUE))
+
+
+def before_a_call(kind: PartKind) -> str:
+    """Return a pattern for what stands before a part's name in a call."""
+    return f"(?: {kind.calls} ) {_BEFORE_GROUPS}"
 
 
 def nouns_of(hit: Hit, kind: str) -> str:

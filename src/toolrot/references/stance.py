@@ -61,7 +61,7 @@ def stance(hit: Hit) -> Stance:
     if is_not_for_the_reader or _is_forbidden(hit) or hit.place.comment or is_history(hit):
         return "ruled out"
     is_comment = hit.place.fence is not None and hit.line_before.lstrip().startswith(("#", "//"))
-    is_a_sample = hit.place.fence in ("markdown", "md") or is_an_example(hit)
+    is_a_sample = hit.in_sample_page or is_an_example(hit)
     if is_comment or is_a_sample or language[_ONLY_IF_GRANTED].search(before + after):
         return "mentioned"
     return "ordered" if has_an_order_word(hit) or _is_a_step(hit, clause) else "mentioned"

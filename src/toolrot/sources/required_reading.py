@@ -26,7 +26,7 @@ def required_reading(repo: Repo, scan: Scan) -> frozenset[str]:
         return sorted(set(_pages_after(leads, scan.text(path), repo.settings.language)))
 
     found: set[str] = set()
-    in_use = filterfalse(repo.paths.is_archived, repo.instruction_files)
+    in_use = repo.select("in use", lambda _: list(filterfalse(repo.paths.is_archived, repo.instruction_files)))
     newest = [path for path in in_use if scan.kinds.get(path) == "doc"]
     for _ in range(_MAX_HOPS):
         named = ((path, page) for path, pages in scan.answers("required reading", newest, in_doc) for page in pages)

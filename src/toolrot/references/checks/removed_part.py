@@ -64,7 +64,7 @@ def _edit(judgement: Judgement) -> Edit | None:
     is_granted = any(entry.holds(hit.start) and entry.effect in ("grants", "selects") for entry in hit.doc.entries)
     if is_granted and not case.gone.origin.is_stated:
         return None
-    if not case.is_exact and (hit.doc.kind == "data" or hit.start < hit.doc.body_start):
+    if not case.is_exact and hit.in_settings:
         return None  # A likely rename is made only in prose.
     new = _new_path(hit.text, hit.doc.path, case.gone.ref.name, heir) if case.gone.ref.kind == "file" else heir
     return Edit(hit.doc.path, hit.start, hit.doc.text[hit.start : hit.end], new, safe=case.is_exact) if new else None

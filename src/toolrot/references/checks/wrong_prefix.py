@@ -48,7 +48,7 @@ def _own_plugin(mention: Mention, facts: Facts) -> Live | None:
     parts = tuple(f"{part}/" for part in hit.language.words("plugin_parts"))
     own = (live for live in holders if live.namespace and path.removeprefix(live.scope.folder).startswith(parts))
     live = next(own, None)
-    if live is None or hit.doc.kind == "data" or hit.start < hit.doc.body_start:
+    if live is None or hit.in_settings:
         return live if hit.in_tool_list else None
     # A body that has the long form too knows of both ways to install the server.
     return None if live.namespace in hit.doc.text or stance(hit) == "ruled out" else live

@@ -15,7 +15,7 @@ from toolrot.references.doc import Doc
 from toolrot.references.hit import Hit, hits
 from toolrot.references.judging.case import Case, feature
 from toolrot.references.judging.of_evidence import binding, stated
-from toolrot.references.part_mentions import nouns_of
+from toolrot.references.part_mentions import before_a_call, nouns_of
 
 _MARKUP = r"""[`*"'\]]*"""
 _VERB = r"(?i: \b (?: <<call>> | <<calling>> | <<starts_a_part>> | <<starts_only_a_part>> ) ) :? (?: [ ]the )? [ ]"
@@ -112,9 +112,9 @@ def invoked(case: Case) -> object:
 @feature
 def named_as_it_goes(case: Case) -> object:
     """It is `binding`, and is quoted or has the word for its kind in its sentence."""
-    hit, noun = case.hit, nouns_of(case.hit, case.mention.ref.kind)
     if not binding(case):
         return False
+    hit, noun = case.hit, nouns_of(case.hit, case.mention.ref.kind)
     return hit.is_quoted or hit.language[rf"\b {noun}"].search(" ".join(hit.sentence))
 
 
@@ -135,8 +135,8 @@ def set_off(case: Case) -> bool:
 def called_in_the_doc(case: Case) -> bool:
     """Somewhere the doc has the name in a call, as in `subagent_type: "name"`."""
     ref = case.mention.ref
-    calls = case.doc.settings.part_kinds[ref.kind].calls
-    return case.doc.has(rf"(?: {calls} ) (?: [\w-]+ : )* {re.escape(ref.name)} (?! [\w-] )")
+    before = before_a_call(case.doc.settings.part_kinds[ref.kind])
+    return case.doc.has(rf"{before} {re.escape(ref.name)} (?! [\w-] )")
 
 
 @feature
@@ -258,7 +258,7 @@ def put_to_use(case: Case) -> object:
 @feature
 def in_sample_text(case: Case) -> bool:
     """It is in a fence of Markdown, which shows a reply, a report or another project's page."""
-    return case.hit.place.fence in ("markdown", "md")
+    return case.hit.in_sample_page
 
 
 @feature

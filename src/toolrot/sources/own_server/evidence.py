@@ -133,9 +133,7 @@ def names_in_code(repo: Repo, facts: Facts, scan: Scan) -> Iterator[NameUse]:
     own = own_servers(repo)
     lost = [gone for gone in facts.removals if gone.from_own_source and not gone.qualified_only]
     tools = [Ref.of(gone.ref.server, tool) for gone in lost for tool in filter(None, tools_in(gone))]
-    needles = {ref: tool_needles(ref.server, ref.name)[0] for ref in tools}
-    scan.holding(needles.values())  # One pass serves them all.
-    named = [ref for ref in tools if scan.holding([needles[ref]])]
+    named = [ref for ref in tools if scan.holding(tool_needles(ref.server, ref.name)[:1])]
     strays = [
         Ref.of(listed.server, name)
         for listed in facts.tool_lists

@@ -158,8 +158,9 @@ class SourceHistory:
             if key not in self._scans:
                 unread[blob].append(path)
         for blob, data in self._git.each_blob(unread):
+            text = history.text_or_nothing(data)
             for path in unread[blob]:
-                self._scan(path, blob, history.text_or_nothing(data))
+                self._scan(path, blob, text)
         return {version: self._scans[key] for version, key in keys.items() if key in self._scans}
 
     def _followed(self, files: Collection[BlobChange]) -> list[BlobChange]:
@@ -191,11 +192,8 @@ def _may_lose_tools(files: Sequence[BlobChange], scans: _Scans) -> bool:
 
 def _worth_comparing(files: Sequence[BlobChange], scans: _Scans) -> list[BlobChange]:
     """Return the readable files that declare something. If a constant holds some tool's name, any file may have it."""
-    readable = {
-        file: [scans[version] for version in _versions_in([file])]
-        for file in files
-        if all(version in scans for version in _versions_in([file]))
-    }
+    versions = {file: _versions_in([file]) for file in files}
+    readable = {file: [scans[version] for version in own] for file, own in versions.items() if scans.keys() >= set(own)}
     if any(tool.constant for own in readable.values() for scan in own for tool in scan.tools):
         return list(readable)
     return [file for file, own in readable.items() if any(scan.tools or scan.servers or scan.dynamic for scan in own)]
