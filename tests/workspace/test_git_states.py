@@ -7,7 +7,7 @@ import shutil
 import pytest
 from support import ROOT, cloned, mcp, not_on_windows
 
-from toolrot.workspace import git
+from toolrot.workspace import blobs, git
 
 CALL = "Use `mcp__old-nav__jump`.\n"
 BOTH, KEPT = mcp(old_nav="nav", keep="keep"), mcp(keep="keep")
@@ -269,6 +269,6 @@ def test_no_source_reads_the_disk_by_itself():
 def test_blobs_come_whole_and_in_order_in_batches_of_any_size(repo, monkeypatch, batch_bytes):
     contents = {f"{size}.txt": b"a\n" * size for size in (10, 0, 3, 40, 1)}
     repo.commit(contents)
-    monkeypatch.setattr(git, "_BATCH_BYTES", batch_bytes)
+    monkeypatch.setattr(blobs, "_PIPE_BYTES", batch_bytes)
     names = [f"HEAD:{name}" for name in ("absent.txt", *contents)]
     assert list(git.Git(repo.root, repo.env).each_blob(names)) == list(zip(names[1:], contents.values(), strict=True))

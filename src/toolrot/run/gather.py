@@ -1,6 +1,7 @@
 """The one way to build `Facts`."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from functools import partial
 from typing import NamedTuple
 
@@ -40,15 +41,22 @@ def gather(
     progress: Progress | None = None,
 ) -> Gathered:
     """`files` are the docs to learn from, by default all. `given` is what the command line says is gone."""
-    files = files_to_read(repo) if files is None else files
     repo.progress = progress or Progress()
+    git = repo.workspace.git
+    with git.reading_many_blobs() if git else nullcontext():
+        gathered = _gather(repo, files_to_read(repo) if files is None else files, given)
+    repo.memo.save()
+    return gathered
+
+
+def _gather(repo: Repo, files: Mapping[str, Kind], given: Sequence[Gone]) -> Gathered:
     facts = Facts([*given, *(item for source in SOURCES for item in source(repo))], repo.names)
     files = {**dict.fromkeys(sorted(prompt_files(repo)), "source"), **files}
     # The names that are known by now spare most runs a second pass over the files.
     expected = triggers.needles(facts.plus(packs.published(repo, facts)), repo.settings)
     expected |= {*dropped_tools.needles(repo), *installs.flag_needles(repo), *loose_configs.NEEDLES}
     expected |= needles_of_lost_tools(repo)
-    scan = _scanner(repo)(files, partial(_searchable, repo), expected, repo.settings.contract.heading, progress)
+    scan = _scanner(repo)(files, partial(_searchable, repo), expected, repo.settings.contract.heading, repo.progress)
     facts = facts.plus(scan.skipped)
     for follow_up in FOLLOW_UPS:
         facts = facts.plus(follow_up(repo, facts, scan))
@@ -57,9 +65,7 @@ def gather(
     facts = facts.plus(parts.facts)
     added, unread = new_lines(repo, facts, scan, parts.harness.naming)
     project = _project(repo, facts, scan)._replace(required_reading=required, harness=parts.harness, new_lines=added)
-    facts = facts.plus(unread).about(project)
-    repo.memo.save()
-    return Gathered(facts, scan)
+    return Gathered(facts.plus(unread).about(project), scan)
 
 
 def files_to_read(repo: Repo, *, with_source: bool = False) -> dict[str, Kind]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 
@@ -68,7 +68,7 @@ def _changed(repo: Repo, git: Git, base: str, scan: Scan, paths: list[str]) -> d
     """Those of `paths` that differ from the base, each with its blob there. A new file has an empty one."""
 
     @cache
-    def at_base() -> tuple[dict[str, str | None], tuple[str, ...]]:
+    def at_base() -> tuple[Mapping[str, str | None], tuple[str, ...]]:
         blobs = git.tree(base)
         return blobs, tuple(f"{path}/" for path, blob in blobs.items() if blob is None)
 

@@ -6,15 +6,14 @@ beside the one before it. `by_commit` is for files that cannot be named in advan
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
-from itertools import chain
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from toolrot.progress import Progress
 from toolrot.workspace import history
-from toolrot.workspace.git import Commit, Git, GitError
-from toolrot.workspace.history import BlobChange, ListedCommit
+from toolrot.workspace.git import Git, GitError
+from toolrot.workspace.history import BlobChange, Commit, ListedCommit
 from toolrot.workspace.memo import Memo
-from toolrot.workspace.places import repo_path
+from toolrot.workspace.places import git_name, repo_path
 
 T = TypeVar("T")
 
@@ -84,43 +83,64 @@ class Timeline:
         self._steps = cache(partial(history.steps, git))
 
     def ever_added(self, names: Collection[str], commit: str) -> list[str]:
-        """Return the files with one of `names` in any commit up to `commit`. Only the newer commits are read."""
-        git, inputs = self._git, [self._git.extent, *sorted(names)]
-        seen_up_to, paths = self._memo.last("added-paths", inputs) or (None, [])
-        if seen_up_to == commit:
-            return list(paths)
-        listed = self._steps(commit, MAX_DEPTH + 1)
-        if len(listed) > MAX_DEPTH and all(step.parent != seen_up_to for step in listed):
-            listed = history.steps(git, commit)
-        parents = [step.parent for step in listed]
-        if seen_up_to in parents:
-            listed = listed[: parents.index(seen_up_to) + 1]
-        else:
-            paths = list(git.snapshot(parents[-1] if parents else commit, []))
-        added = (path for raw in self._all_changes(listed) for path in history.added_in(raw))
-        named = (path for path in chain(paths, added) if path.rpartition("/")[2] in names)
-        found: list[str] = sorted(set(map(repo_path, named)))
-        self._memo.remember("added-paths", inputs, [commit, found])
+        """Return the files with one of `names` in any commit up to `commit`."""
+
+        def named_in(raw: str) -> Iterator[str]:
+            return (repo_path(path) for path in history.added_in(raw) if path.rpartition("/")[2] in names)
+
+        inputs = [self._git.extent, *sorted(names)]
+        unseen, known = self._since_last_run("added-paths", inputs, commit)
+        found = sorted({*known, *(path for _, raw in self._each_change(unseen) for path in named_in(raw))})
+        if unseen:
+            self._memo.remember("added-paths", inputs, [commit, found])
         return found
-
-    def _all_changes(self, steps: Sequence[ListedCommit]) -> Iterator[str]:
-        """Only the newest are kept for the other sources, which bounds the memory that a long history takes."""
-        for start in range(0, len(steps), MAX_DEPTH):
-            batch = steps[start : start + MAX_DEPTH]
-            raw = history.raw_changes(self._git, batch) if start else self._changes(batch)
-            if any(step.commit not in raw for step in batch):
-                raise GitError("this clone lacks some trees")
-            yield from (raw[step.commit] for step in batch)
-
-    def _changes(self, steps: Sequence[ListedCommit]) -> Mapping[str, str]:
-        self._raw |= history.raw_changes(self._git, [step for step in steps if step.commit not in self._raw])
-        return self._raw
 
     def commits(self, paths: Sequence[str]) -> list[Commit]:
         """Return the commits that changed any of `paths`, oldest first."""
         if not paths:
             return []
-        return self._memo.of_state("log", [self._head, *paths], lambda: self._git.log(paths), kind=list[Commit])
+        inputs, names = [self._git.extent, *paths], set(map(git_name, paths))
+        unseen, known = self._since_last_run("log", inputs, self._head)
+        try:
+            changes = ((step, history.new_blobs_in(raw, names)) for step, raw in self._each_change(unseen, paths))
+            newer = [Commit(step.commit, step.date, blobs) for step, blobs in changes if blobs]
+            found = [*(Commit(*row) for row in known), *reversed(newer)]
+        except GitError:
+            if not self._git.is_partial:
+                raise
+            found = list(history.from_snapshots(self._git, self._steps(self._head), paths))
+        if unseen:
+            self._memo.remember("log", inputs, [self._head, found])
+        return found
+
+    def _since_last_run(self, name: str, inputs: list[str], commit: str) -> tuple[list[ListedCommit], list[Any]]:
+        """Return the commits up to `commit` that a remembered result does not cover, newest first, and that result."""
+        seen_up_to, result = self._memo.last(name, inputs) or (None, [])
+        if seen_up_to == commit:
+            return [], result
+        listed = self._steps(commit, MAX_DEPTH + 1)
+        if listed[-1].parent and all(step.parent != seen_up_to for step in listed):
+            listed = self._steps(commit)
+        parents = [step.parent for step in listed]
+        return (listed[: parents.index(seen_up_to) + 1], result) if seen_up_to in parents else (listed, [])
+
+    def _each_change(self, steps: list[ListedCommit], paths: Sequence[str] = ()) -> Iterator[tuple[ListedCommit, str]]:
+        """Yield what each commit did to `paths` at least, or to all files.
+
+        Only the newest are kept for the other sources, which bounds the memory that a long history takes.
+        """
+        for start in range(0, len(steps), MAX_DEPTH):
+            batch = steps[start : start + MAX_DEPTH]
+            kept = self._raw if start or paths else self._changes(batch)
+            others = history.raw_changes(self._git, [step for step in batch if step.commit not in kept], paths)
+            for step in batch:
+                if (raw := kept.get(step.commit, others.get(step.commit))) is None:
+                    raise GitError("this clone lacks some trees")
+                yield step, raw
+
+    def _changes(self, steps: Sequence[ListedCommit]) -> Mapping[str, str]:
+        self._raw |= history.raw_changes(self._git, [step for step in steps if step.commit not in self._raw])
+        return self._raw
 
     def blob_at(self, commit: str, path: str) -> str | None:
         blobs = self._memo.of_state("snapshots", [commit, path], lambda: self._git.snapshot(commit, [path]))
@@ -142,7 +162,7 @@ class Timeline:
         `read` gets what some commits did to files with one of `endings`. For each it gives a value of the type `kind`,
         and the blobs that it could not read. A commit is read once, unless something was lacking.
         """
-        listed = self._steps(self._head, MAX_DEPTH + 1)
+        listed = [step for step in self._steps(self._head, MAX_DEPTH + 1) if step.parent]
         steps = {step.commit: step for step in listed[:depth]}
 
         def read_all(commits: list[str]) -> dict[str, tuple[T | None, list[str]]]:

@@ -37,9 +37,9 @@ class Encoding(NamedTuple):
 
 def decode_as_saved(data: bytes) -> tuple[str, Encoding]:
     """Return the text with no BOM and with its own line ends, and its encoding. Raises UnreadableError."""
-    # With a sample of one character and no threshold, it takes the first encoding that decodes, and does not guess.
+    # With an empty sample and no threshold, it takes the first encoding that decodes, and does not guess.
     match = charset_normalizer.from_bytes(
-        data, cp_isolation=_ENCODINGS, steps=1, chunk_size=1, threshold=float("inf"), preemptive_behaviour=False
+        data, cp_isolation=_ENCODINGS, steps=1, chunk_size=0, threshold=float("inf"), preemptive_behaviour=False
     ).best()
     text = str(match)
     head = text[:_HEAD]

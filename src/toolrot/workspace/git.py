@@ -4,49 +4,24 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from itertools import accumulate, groupby
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from toolrot.patterns import lazy_pattern
 from toolrot.workspace import git_process
-from toolrot.workspace.files import MAX_BYTES
-from toolrot.workspace.git_process import BlobReader
+from toolrot.workspace.blobs import BlobReader
 from toolrot.workspace.git_process import GitError as GitError
-from toolrot.workspace.places import RepoPath, repo_path
+from toolrot.workspace.places import RepoPath, repo_path, repo_paths
 
 SYMLINK, SUBMODULE = "120000", "160000"
 
 _FOLDERS = ("rev-parse", "--is-shallow-repository", "--absolute-git-dir", "--show-toplevel")
-_LOG = ("log", "--first-parent", "--no-color", "--no-notes")
-_RAW_CHANGES = ("-m", "--root", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-ext-diff", "--no-textconv")
-#: How many commits are opened one by one, at most, in a clone that lacks some trees.
-_MAX_SNAPSHOTS = 200
-
-_BATCH_BYTES = 8 << 20
 
 _OBJECT_ID = lazy_pattern(r"[0-9a-f]{40,64}")
-# `:100644 100644 d735d34 262294a M\0docs/a.md`
-_CHANGE = lazy_pattern(
-    r"""
-    :\d+ [ ] \d+ [ ] \w+ [ ]
-    (?P<blob>\w+) [ ] (?P<how>\w) \0 (?P<path>[^\0]+)
-    """,
-    re.VERBOSE,
-)
+# `100644 blob 262294a\tdocs/a.md\0`
+_TREE_ROW = lazy_pattern(r"\d+ [ ] ([a-z]+) [ ] ([0-9a-f]+) \t ([^\0]+) \0", re.VERBOSE)
 # `262294a:docs/a.md\0Call the server.\n`
 _FOUND_LINE = lazy_pattern(r"[^:\0]+ : (?P<path>[^\0]+) \0 (?P<line>[^\n]*) \n", re.VERBOSE)
-
-
-class Commit(NamedTuple):
-    """A commit, and the new blob of each file of interest that it changed (None if deleted)."""
-
-    id: str
-    date: str
-    blobs: dict[str, str | None]
-    #: This clone cannot read the commits just before this one, so the changes may be theirs.
-    after_gap: bool = False
 
 
 class Git:
@@ -68,6 +43,9 @@ class Git:
         self.in_commit_hook = os.path.realpath(index.parent) == os.path.realpath(git_dir)
         if self.in_commit_hook:
             self._environ["GIT_INDEX_FILE"] = str(index)
+        self._blobs = BlobReader(self.root, self._environ)
+        #: The commit that `tree` was last asked for, and the answer.
+        self._last_tree: tuple[str, Mapping[str, str | None]] = ("", {})
 
     @property
     def common_dir(self) -> Path:
@@ -112,12 +90,11 @@ class Git:
                 by_file[path].append(line)
         return [line for path, lines in by_file.items() if not excluded(repo_path(path)) for line in lines]
 
-    def tree(self, commit: str) -> dict[str, str | None]:
-        """The blob of each file of `commit`. A submodule has None."""
-        rows = (row.partition("\t") for row in self.text("ls-tree", "-r", "-z", commit).split("\0")[:-1])
-        return {
-            repo_path(name): None if details.startswith(SUBMODULE) else details.split()[2] for details, _, name in rows
-        }
+    def tree(self, commit: str) -> Mapping[str, str | None]:
+        """The blob of each file of `commit`, given by its id. A submodule has None. Raises GitError as `snapshot`."""
+        if self._last_tree[0] != commit:
+            self._last_tree = commit, self._listed(commit, [])
+        return self._last_tree[1]
 
     @property
     def is_partial(self) -> bool:
@@ -150,50 +127,13 @@ class Git:
 
     def snapshot(self, commit: str, paths: Sequence[str]) -> dict[str, str]:
         """The blob of each of `paths` that `commit` has. Raises GitError if this clone lacks the commit's trees."""
-        found: dict[str, str] = {}
-        for row in self.text("ls-tree", "-r", "-z", commit, "--", *paths).split("\0")[:-1]:
-            details, _, name = row.partition("\t")
-            _mode, kind, blob = details.split()
-            if kind == "blob":
-                found[repo_path(name)] = blob
-        return found
+        blobs = self._listed(commit, paths) if paths else self.tree(commit)
+        return {path: blob for path, blob in blobs.items() if blob}
 
-    def log(self, paths: Sequence[str]) -> list[Commit]:
-        """The commits that changed `paths` along the first-parent line, oldest first."""
-        try:
-            output = self.text(*_LOG, *_RAW_CHANGES, "--format=%x01%H %cs", "HEAD", "--", *paths)
-        except GitError:
-            if not self.is_partial:
-                raise
-            return list(self._log_from_snapshots(paths))
-        commits = []
-        for entry in reversed(output.split("\x01")[1:]):
-            commit, date = entry.partition("\0")[0].split()
-            blobs: dict[str, str | None] = {
-                repo_path(change["path"]): None if change["how"] == "D" else change["blob"]
-                for change in _CHANGE.finditer(entry)
-            }
-            commits.append(Commit(commit, date, blobs))
-        return commits
-
-    def _log_from_snapshots(self, paths: Sequence[str]) -> Iterator[Commit]:
-        """`git log` gives up at the first tree that a clone lacks. This compares the commits whose trees it has."""
-        rows = [row.split() for row in self.text(*_LOG, "--format=%H %T %cs", "HEAD", "--").split("\n")]
-        present = self.present(tree for _, tree, _ in rows)
-        readable = set([commit for commit, tree, _ in rows if tree in present][:_MAX_SNAPSHOTS])
-        before: dict[str, str] = {}
-        after_gap = False
-        for commit, _, date in reversed(rows):
-            now = None
-            if commit in readable:
-                with suppress(GitError):
-                    now = self.snapshot(commit, paths)
-            if now is not None:
-                changed = {path: now.get(path) for path in before | now if before.get(path) != now.get(path)}
-                if changed or after_gap:
-                    yield Commit(commit, date, changed, after_gap)
-                before = now
-            after_gap = now is None
+    def _listed(self, commit: str, paths: Sequence[str]) -> dict[str, str | None]:
+        rows = _TREE_ROW.findall(self.text("ls-tree", "-r", "-z", commit, "--", *paths))
+        names = repo_paths([name for _, _, name in rows])
+        return dict(zip(names, (blob if kind == "blob" else None for kind, blob, _ in rows), strict=True))
 
     def present(self, ids: Iterable[str]) -> set[str]:
         """Those of the blobs and trees that this clone has."""
@@ -206,38 +146,20 @@ class Git:
         return dict(self.each_blob(names))
 
     def each_blob(self, names: Iterable[str]) -> Iterator[tuple[str, bytes]]:
-        """Yield the items of `blobs`, and hold only a few megabytes of them at a time."""
+        """Yield the items of `blobs`, and hold only one at a time."""
         wanted = [name for name in dict.fromkeys(names) if "\n" not in name]
-        sizes = {name: size for name, size in self._blob_sizes(wanted) if size <= MAX_BYTES}
-        batch_numbers = {
-            name: total // _BATCH_BYTES for name, total in zip(sizes, accumulate(sizes.values()), strict=True)
-        }
-        for _, group in groupby(sizes, key=batch_numbers.get):
-            batch, position = list(group), 0
-            output = self.run("cat-file", "--batch", "--buffer", lines=batch)
-            for name in batch:
-                start = output.index(b"\n", position) + 1
-                position = start + sizes[name] + 1
-                yield name, output[start : position - 1]
+        if self.is_partial and (ids := set(filter(_OBJECT_ID.fullmatch, wanted))):
+            # git would end at each one that it has to fetch.
+            absent = ids - self.present(ids)
+            wanted = [name for name in wanted if name not in absent]
+        return ((name, data) for name, data in self._blobs.read_all(wanted) if isinstance(data, bytes))
 
-    def _blob_sizes(self, names: list[str]) -> Iterator[tuple[str, int]]:
-        while names:
-            try:
-                output = self.run("cat-file", "--batch-check", lines=names)
-            except GitError as error:
-                output = error.output
-            rows = [row.split() for row in output.split(b"\n")[:-1]]
-            for name, row in zip(names, rows, strict=False):
-                if len(row) == 3 and row[1] == b"blob" and row[2].isdigit():
-                    yield name, int(row[2])
-            # In a partial clone git stops at the first object that it would have to fetch. Go on after that one.
-            names = names[len(rows) + 1 :]
-            if ids := {name for name in names if _OBJECT_ID.fullmatch(name)}:
-                absent = ids - self.present(ids)
-                names = [name for name in names if name not in absent]
+    def reading_many_blobs(self) -> AbstractContextManager[None]:
+        return self._blobs.kept_open()
 
     def blob_reader(self) -> BlobReader:
-        return BlobReader(self.root, self._environ)
+        """Return a reader whose process stays for as long as it does, for blobs that are wanted one at a time."""
+        return BlobReader(self.root, self._environ, stays_open=True)
 
     def optional(self, *arguments: str) -> str | None:
         """A command's output, or None if it fails."""

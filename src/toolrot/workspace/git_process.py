@@ -7,12 +7,7 @@ the transport of a partial clone. Each is switched off here or by the command's 
 import os
 import subprocess
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
-from weakref import finalize
-
-from toolrot.errors import UnreadableError
-from toolrot.workspace.files import MAX_BYTES, TOO_LARGE
 
 #: The first two would run a program. The others would change what git reports, or make it fail.
 _SETTINGS = (
@@ -71,45 +66,13 @@ def run(folder: Path, environ: Mapping[str, str], arguments: Sequence[str], stdi
     return done.stdout
 
 
-class BlobReader:
-    """One `git cat-file` that stays open, for blobs that are wanted one at a time."""
-
-    def __init__(self, folder: Path, environ: Mapping[str, str]) -> None:
-        self._folder, self._environ = folder, environ
-        self._process: subprocess.Popen[bytes] | None = None
-
-    def read(self, blob: str) -> bytes:
-        process = self._process = self._process or self._start()
-        assert process.stdin and process.stdout
-        with suppress(BrokenPipeError):
-            process.stdin.write(f"{blob}\n".encode())
-            process.stdin.flush()
-        header = process.stdout.readline().split()
-        is_blob = header[1:2] == [b"blob"]
-        if is_blob and int(header[2]) <= MAX_BYTES:
-            return process.stdout.read(int(header[2]) + 1)[:-1]
-        # git has ended, or is in the middle of an answer that is not wanted.
-        _stop(process)
-        self._process = None
-        raise UnreadableError(TOO_LARGE if is_blob else "git does not have its text in this clone")
-
-    def _start(self) -> subprocess.Popen[bytes]:
-        process = subprocess.Popen(
-            [_program(), *_SAFE_OPTIONS, "cat-file", "--batch"],
-            cwd=self._folder,
-            env=self._environ,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-        )
-        finalize(self, _stop, process)
-        return process
-
-
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    # Leaving the block closes the pipes and waits for the process.
-    with suppress(OSError), process:
-        process.kill()
+def start(folder: Path, environ: Mapping[str, str], arguments: Sequence[str]) -> subprocess.Popen[bytes]:
+    """Start a command that answers questions for as long as its input stays open."""
+    try:
+        command, pipe = [_program(), *_SAFE_OPTIONS, *arguments], subprocess.PIPE
+        return subprocess.Popen(command, cwd=folder, env=environ, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+    except OSError:
+        raise GitError("git could not be run") from None
 
 
 def _program() -> str:

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,21 +13,33 @@ from toolrot.syntax.text import decode
 from toolrot.workspace.git import Git, GitError
 from toolrot.workspace.places import repo_path
 
-_DIFF_TREE = ("diff-tree", "--stdin", "--always", "-r", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-ext-diff")
+_DIFF_TREE = (
+    *("diff-tree", "--stdin", "--always", "--root", "-r"),
+    *("--raw", "-z", "--no-abbrev", "--no-renames", "--no-ext-diff"),
+)
 #: The line that opens a commit's changes.
 _COMMIT = lazy_pattern(r"\0 ( [0-9a-f]{40,64} ) (?= \0 (?: : | \Z | [0-9a-f]{40,64} \0 ) )", re.VERBOSE)
-#: `:100644 100644 d735d34 262294a M\0src/server.py`
-_CHANGE = lazy_pattern(r"\0 : (\d+) \  (\d+) \  (\w+) \  (\w+) \  \w \0 ( [^\0]+ )", re.VERBOSE)
-_ADDED = lazy_pattern(r"\ A \0 ( [^\0]+ )", re.VERBOSE)
+#: How many commits are opened one by one, at most, in a clone that lacks some trees.
+_MAX_SNAPSHOTS = 200
 
 
 class ListedCommit(NamedTuple):
-    """A commit that has a parent in this clone."""
-
     commit: str
+    #: Empty for the oldest commit in this clone.
     parent: str
     date: str
-    trees: tuple[str, str]
+    #: Its parent's, if it has one, and its own.
+    trees: tuple[str, ...]
+
+
+class Commit(NamedTuple):
+    """A commit, and the new blob of each file of interest that it changed (None if deleted)."""
+
+    id: str
+    date: str
+    blobs: dict[str, str | None]
+    #: This clone cannot read the commits just before this one, so the changes may be theirs.
+    after_gap: bool = False
 
 
 class BlobChange(NamedTuple):
@@ -41,16 +54,22 @@ def steps(git: Git, head: str, limit: int | None = None) -> list[ListedCommit]:
     """At most `limit` steps, newest first."""
     options = ("--first-parent", f"--max-count={-1 if limit is None else limit + 1}", "--format=%H %T %cs")
     rows = [row.split() for row in git.text("rev-list", *options, head, "--").split("\n")[1::2]]
-    return [ListedCommit(new[0], old[0], new[2], (old[1], new[1])) for new, old in pairwise(rows)]
+    found = [ListedCommit(new[0], old[0], new[2], (old[1], new[1])) for new, old in pairwise(rows)]
+    commit, tree, date = rows[-1]
+    return [*found, ListedCommit(commit, "", date, (tree,))][:limit]
 
 
-def raw_changes(git: Git, wanted: Sequence[ListedCommit]) -> dict[str, str]:
-    """Return git's own text for what each commit changed. One whose trees this clone lacks is left out."""
+def raw_changes(git: Git, wanted: Sequence[ListedCommit], paths: Sequence[str] = ()) -> dict[str, str]:
+    """Return git's own text for what each commit did to `paths`, or to all files.
+
+    A commit whose trees this clone lacks is left out.
+    """
     found: dict[str, str] = {}
     remaining = list(wanted)
     while remaining:
         try:
-            found.update(_parsed(git.run(*_DIFF_TREE, lines=[f"{step.commit} {step.parent}" for step in remaining])))
+            pairs = [f"{step.commit} {step.parent}".strip() for step in remaining]
+            found.update(_parsed(git.run(*_DIFF_TREE, "--", *paths, lines=pairs)))
             break
         except GitError as error:
             if not git.is_partial:
@@ -62,6 +81,25 @@ def raw_changes(git: Git, wanted: Sequence[ListedCommit]) -> dict[str, str]:
             present = git.present(tree for step in remaining for tree in step.trees)
             remaining = [step for step in remaining if present.issuperset(step.trees)]
     return found
+
+
+def from_snapshots(git: Git, listed: Sequence[ListedCommit], paths: Sequence[str]) -> Iterator[Commit]:
+    """Yield what changed in `paths` between those commits whose trees this clone has, oldest first."""
+    present = git.present(step.trees[-1] for step in listed)
+    readable = set([step.commit for step in listed if step.trees[-1] in present][:_MAX_SNAPSHOTS])
+    before: dict[str, str] = {}
+    after_gap = False
+    for commit, _, date, _ in reversed(listed):
+        now = None
+        if commit in readable:
+            with suppress(GitError):
+                now = git.snapshot(commit, paths)
+        if now is not None:
+            changed = {path: now.get(path) for path in before | now if before.get(path) != now.get(path)}
+            if changed or after_gap:
+                yield Commit(commit, date, changed, after_gap)
+            before = now
+        after_gap = now is None
 
 
 def blob_id(data: bytes, like: str) -> str:
@@ -82,22 +120,30 @@ def text_or_nothing(data: bytes) -> str:
 
 def changes_in(raw: str, endings: tuple[str, ...]) -> list[BlobChange]:
     """Return the changes in one of `raw_changes` to files with one of `endings`."""
+    rows = ((path, *details.split(" ")) for details, path in _rows(raw) if path.endswith(endings))
     return [
-        BlobChange(repo_path(path), _regular(old_mode, old), _regular(new_mode, new))
-        for old_mode, new_mode, old, new, path in _CHANGE.findall(raw)
-        if path.endswith(endings)
+        BlobChange(repo_path(path), old if old_mode[:4] == ":100" else None, new if new_mode[:3] == "100" else None)
+        for path, old_mode, new_mode, old, new, _ in rows
     ]
 
 
 def added_in(raw: str) -> list[str]:
     """Return the paths that one of `raw_changes` adds, as git has them."""
-    return _ADDED.findall(raw)
+    return [path for details, path in _rows(raw) if details[-1] == "A"]
+
+
+def new_blobs_in(raw: str, names: Container[str]) -> dict[str, str | None]:
+    """Return the blob that one of `raw_changes` leaves in each file with one of `names`. A deleted one has None."""
+    rows = ((path, *details.split(" ")) for details, path in _rows(raw) if path in names)
+    return {repo_path(path): None if how == "D" else new for path, *_, new, how in rows}
+
+
+def _rows(raw: str) -> Iterator[tuple[str, str]]:
+    """Yield each file's details and its path: `:100644 100644 d735d34 262294a M` and `src/server.py`."""
+    fields = raw.split("\0")
+    return zip(fields[1::2], fields[2::2], strict=False)
 
 
 def _parsed(output: bytes) -> Iterator[tuple[str, str]]:
     _, *pieces = _COMMIT.split("\0" + os.fsdecode(output))
     return zip(pieces[::2], pieces[1::2], strict=True)
-
-
-def _regular(mode: str, blob: str) -> str | None:
-    return blob if mode.startswith("100") else None
