@@ -239,20 +239,38 @@ sdks:
 
   typescript-definition:
     suffixes: *scripts
-    needles: ["Tool(", "Tool<", "Tool = {", ".tool(", ToolDef, ToolSpec, ToolConfig, ToolMetadata]
+    needles: ["Tool(", "Tool<"]
     pattern: |
-      (?: (?: define | create | add | register | make | new\  ) \w{0,20}? Tool | \.tool | @Tool )
-      (?:<[^()\n]{1,80}>)? \( \s*+ \{
-      | : \ \w{0,30}? Tool (?: Definition | Def | Spec | Config | Metadata )? (?:<[^=]{1,1500}>)? \ =\ \{
+      (?: define | create | add | register | make | new\  ) \w{0,20}? Tool (?:<[^()\n]{1,80}>)? \( \s*+ \{
     keys: [name]
     sample: |
       export const list = defineTool({ name: "list_pages", schema: {} });
+      server.addTool({ name: "open_page", parameters: z.object({ name: z.string() }) });
+      const find = new PageTool({ server, name: "find_page" });
+    finds: [list_pages, open_page, find_page]
+
+  typescript-method:
+    suffixes: *scripts
+    needles: [".tool(", ".tool<", "@Tool"]
+    pattern: |
+      (?: \.tool | @Tool ) (?:<[^()\n]{1,80}>)? \( \s*+ \{
+    keys: [name]
+    sample: |
+      server.tool({ name: "list_pages", schema: {} }, list);
+      class Pages { @Tool({ name: "close_page" }) close() {} }
+    finds: [list_pages, close_page]
+
+  typescript-typed:
+    suffixes: *scripts
+    needles: ["Tool<", "Tool = {", ToolDef, ToolSpec, ToolConfig, ToolMetadata]
+    pattern: |
+      : \ \w{0,30}? Tool (?: Definition | Def | Spec | Config | Metadata )? (?:<[^=]{1,1500}>)? \ =\ \{
+    keys: [name]
+    sample: |
       export const close: PageTool<{
         page: z.ZodString;
       }> = { name: "close_page" };
-      server.addTool({ name: "open_page", parameters: z.object({ name: z.string() }) });
-      const find = new PageTool({ server, name: "find_page" });
-    finds: [list_pages, close_page, open_page, find_page]
+    finds: [close_page]
 
   typescript-described:
     suffixes: *scripts
@@ -353,7 +371,7 @@ sdks:
   typescript-server:
     declares: server
     suffixes: *scripts
-    needles: [Server, FastMCP]
+    needles: [Server(, FastMCP(]
     pattern: |
       (?: new \s++ (?: McpServer | MCPServer | Server | FastMCP ) | createSdkMcpServer ) \( (?: \s*+ \{ )?
     keys: [name]

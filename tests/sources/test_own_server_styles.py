@@ -24,11 +24,11 @@ SUFFIXES = sorted({suffix for style in SDKS.values() for suffix in style["suffix
 
 
 def names(path, text):
-    return [tool.name for tool in SCANNER.scan(path, text).tools]
+    return [tool.name for tool in SCANNER.scan(path, text.encode()).tools]
 
 
 def version(path, text):
-    return Version(path, text, SCANNER.scan(path, text))
+    return Version(path, text, SCANNER.scan(path, text.encode()))
 
 
 def sample_suffix(style):
@@ -84,7 +84,7 @@ def test_awkward_code_does_not_hide_a_declaration(path, text):
 
 def test_the_built_in_styles_are_not_parsed_for_other_code():
     scanner = Scanner(Styles(lambda: pytest.fail("parsed"), {}), LANGUAGE)
-    assert not scanner.scan("a.py", "def add(a, b):\n    return a + b\n").tools
+    assert not scanner.scan("a.py", b"def add(a, b):\n    return a + b\n").tools
 
 
 def tools(*pairs):

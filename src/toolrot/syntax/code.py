@@ -47,6 +47,9 @@ _NOT_CODE = {
 
 _NAME_IN_QUOTES = lazy_pattern(r""" (["'`]) [\w.:/@-]{1,100} \1 """, re.VERBOSE)  # "get_issue"
 _BRACKET = lazy_pattern(r"[()\[\]{}]")
+_OPENINGS = ("(", "[", "{")
+#: Code whose brackets all close, at most three deep. `re` passes over it far faster than a loop can.
+_SHALLOW_CODE = lazy_pattern(r"(?: [^()\[\]{}]++ | [(\[{]" * 3 + r" [^()\[\]{}]*+ " + r"[)\]}] )*+" * 3, re.VERBOSE)
 _NOT_BLANK = lazy_pattern(r"\S")
 _SPREAD = lazy_pattern(r" \s*+ (?: \*\* | \.\.\. ) ", re.VERBOSE)  # **options
 _COMMA_OR_OPENING = lazy_pattern(r"[,(\[{]")
@@ -72,6 +75,7 @@ class Code:
     def __init__(self, text: str, suffix: str) -> None:
         self.text, self.suffix = without_tests(text, suffix), suffix
         self._arguments: dict[int, list[Argument]] = {}
+        self._closings: dict[int, int] = {}
 
     @cached_property
     def masked(self) -> str:
@@ -84,7 +88,21 @@ class Code:
 
     def closing(self, opening: int) -> int:
         """Where the bracket at `opening` is closed. One that never is ends with the file."""
-        return self._brackets.closings.get(opening, len(self.text))
+        masked, closings = self.masked, self._closings
+        if not masked.startswith(_OPENINGS, opening):
+            return len(masked)
+        still_open, position = [] if opening in closings else [opening], opening + 1
+        while still_open:
+            skipped = _SHALLOW_CODE.match(masked, position)
+            position = skipped.end() if skipped else position
+            if not masked.startswith(_OPENINGS, position):
+                closings[still_open.pop()] = min(position, len(masked))
+            elif position in closings:
+                position = closings[position]
+            else:
+                still_open.append(position)
+            position += 1
+        return closings[opening]
 
     def written(self, argument: Argument) -> str:
         """Return an item's value as it is masked, with no space around it."""
@@ -92,8 +110,9 @@ class Code:
 
     def enclosing(self, position: int) -> int | None:
         """The innermost bracket that is open at `position`."""
-        index = bisect_left(self._brackets.positions, position)
-        return self._brackets.open_after[index - 1] if index else None
+        positions, open_after = self._brackets
+        index = bisect_left(positions, position)
+        return open_after[index - 1] if index else None
 
     def arguments(self, opening: int) -> list[Argument]:
         """The comma-separated items inside the bracket at `opening`."""
@@ -118,24 +137,17 @@ class Code:
         return Argument(key["quoted"] or key["bare"], key.end(), end) if key else Argument(None, start, end)
 
     @cached_property
-    def _brackets(self) -> "_Brackets":
-        found = _Brackets([], [], {})
-        stack: list[int] = []
-        for bracket in _BRACKET.finditer(self.masked):
-            position = bracket.start()
-            if bracket[0] in "([{":
+    def _brackets(self) -> tuple[list[int], list[int | None]]:
+        """Where each bracket is, and the innermost one that is open after it."""
+        masked, stack, open_after = self.masked, list[int | None]([None]), []
+        positions = list(map(re.Match.start, _BRACKET.finditer(masked)))
+        for position in positions:
+            if masked[position] in "([{":
                 stack.append(position)
-            elif stack:
-                found.closings[stack.pop()] = position
-            found.positions.append(position)
-            found.open_after.append(stack[-1] if stack else None)
-        return found
-
-
-class _Brackets(NamedTuple):
-    positions: list[int]
-    open_after: list[int | None]
-    closings: dict[int, int]
+            elif len(stack) > 1:
+                stack.pop()
+            open_after.append(stack[-1])
+        return positions, open_after
 
 
 def without_tests(text: str, suffix: str) -> str:

@@ -1,14 +1,16 @@
 """Finds the tools and servers that one source file declares."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from toolrot.config.language import Language
+from toolrot.facts.needles import prepare
 from toolrot.sources.own_server.records import Tie
 from toolrot.sources.own_server.styles import Style, Styles
 from toolrot.sources.own_server.values import Value, Values
 from toolrot.syntax.code import Code, suffix_of
+from toolrot.syntax.text import decode
 
 _TOOL_NAME = re.compile(r" (?: mcp__[\w-]+?__ )? ( [A-Za-z][\w./-]{1,99} ) ", re.VERBOSE)  # mcp__desk__(close_ticket)
 _FUNCTION_ARGUMENT = re.compile(r" \s*+ (?: \w++ \. )*+ (\w++) \s*+ ", re.VERBOSE)  # tickets.(close_ticket)
@@ -51,42 +53,51 @@ class Scanner:
     def __init__(self, styles: Styles, language: Language) -> None:
         self._styles, self._language = styles, language
 
-    def scan(self, path: str, text: str) -> Declarations:
-        if _is_bundle(text, self._language):
+    def scan(self, path: str, data: bytes) -> Declarations:
+        """Raises UnreadableError."""
+        return self.with_tie(self.scan_names(path, data), data)
+
+    def scan_names(self, path: str, data: bytes) -> Declarations:
+        """Return `scan`, but with a tie only where the declarations themselves show one. Few old versions need more."""
+        plain = prepare(data)
+        if _is_bundle(plain, self._signs("bundler_signs")):
             return Declarations()
-        lowered = text.lower()
-        says_mcp = "mcp" in lowered or "modelcontextprotocol" in lowered
-        is_described = "description:" in text and "parameters:" in text
-        is_candidate = says_mcp or "tool" in lowered or "inputschema" in lowered or is_described
-        is_candidate = is_candidate or self._styles.team_needs(text)
-        if not is_candidate:
-            return Declarations()
-        code = Code(text, suffix_of(path))
-        found = self.declarations_in(code)
-        if not found:
-            return Declarations(tie="says-mcp" if says_mcp else "none")
-        tie = self._tie(text, says_mcp, [declaration.style for declaration in found])
+        lowered = plain.lower()
+        says_mcp = b"mcp" in lowered or b"modelcontextprotocol" in lowered
+        is_candidate = says_mcp or b"tool" in lowered or b"inputschema" in lowered or _is_described(plain)
+        styles = self._styles.matching(suffix_of(path), plain) if is_candidate or self._styles.team_needs(plain) else []
+        code = Code(decode(data) if styles else "", suffix_of(path))
+        found = list(declarations(code, styles))
         tools = [(start, value) for style, start, value, _ in found if style.declares == "tool"]
-        servers = [value.name or "" for style, _, value, _ in found if style.declares == "server" and tie == "mcp"]
+        servers = [value.name or "" for style, _, value, _ in found if style.declares == "server"]
         prefixes = [value.name for style, _, value, _ in found if style.declares == "prefix" and value.name]
-        dynamic = any(value.name is None for _, value in tools)
-        return Declarations(tuple(_located(text, tools)), tuple(dict.fromkeys(servers)), tuple(prefixes), dynamic, tie)
+        # An agent imports the SDK too, to be a client. So that is sure only beside a server.
+        is_mcp = any(item.style.only_mcp for item in found) or bool(servers and says_mcp and self._uses_sdk(plain))
+        return Declarations(
+            tuple(_located(code.text, tools)),
+            tuple(dict.fromkeys(servers if is_mcp else ())),
+            tuple(prefixes),
+            dynamic=any(value.name is None for _, value in tools),
+            tie="mcp" if is_mcp else "says-mcp" if says_mcp else "none",
+        )
+
+    def with_tie(self, scan: Declarations, data: bytes) -> Declarations:
+        """Say whose tools those of `scan_names` are, by what the file imports."""
+        if scan.tie == "mcp" or not (scan.tools or scan.dynamic or scan.prefixes):
+            return scan
+        plain = prepare(data)
+        if any(map(plain.__contains__, self._signs("agent_frameworks"))):
+            return scan._replace(tie="other")
+        return scan._replace(tie="mcp") if scan.tie == "says-mcp" and self._uses_sdk(plain) else scan
 
     def declarations_in(self, code: Code) -> list[Declaration]:
-        return list(declarations(code, self._styles.matching(code.suffix, code.text)))
+        return list(declarations(code, self._styles.matching(code.suffix, code.text.encode("utf-8", "replace"))))
 
-    def _tie(self, text: str, says_mcp: bool, styles: list[Style]) -> Tie:
-        if any(style.only_mcp for style in styles):
-            return "mcp"
-        uses_sdk = says_mcp and any(map(text.__contains__, self._language.words("mcp_sdks")))
-        # An agent imports the SDK too, to be a client.
-        if uses_sdk and any(style.declares == "server" for style in styles):
-            return "mcp"
-        if any(map(text.__contains__, self._language.words("agent_frameworks"))):
-            return "other"
-        if uses_sdk:
-            return "mcp"
-        return "says-mcp" if says_mcp else "none"
+    def _uses_sdk(self, plain: bytes) -> bool:
+        return any(map(plain.__contains__, self._signs("mcp_sdks")))
+
+    def _signs(self, list_name: str) -> Iterator[bytes]:
+        return map(str.encode, self._language.words(list_name))
 
 
 def declarations(code: Code, styles: list[Style]) -> Iterator[Declaration]:
@@ -173,9 +184,13 @@ def tool_name(text: str) -> str | None:
     return match[1] if match else None
 
 
-def _is_bundle(text: str, language: Language) -> bool:
+def _is_described(data: bytes) -> bool:
+    return b"description:" in data and b"parameters:" in data
+
+
+def _is_bundle(data: bytes, bundler_signs: Iterable[bytes]) -> bool:
     """A bundle holds its dependencies' tools, and says nothing about this project's."""
-    if any(sign in text[:_LONGEST_LINE] for sign in language.words("bundler_signs")):
+    if any(map(data[:_LONGEST_LINE].__contains__, bundler_signs)):
         return True
-    is_minified = len(text) > _LONGEST_LINE and len(text) > 500 * (text.count("\n") + 1)
-    return is_minified or (len(text) > _LARGEST_BY_HAND and max(map(len, text.split("\n"))) > _LONGEST_LINE)
+    is_minified = len(data) > _LONGEST_LINE and len(data) > 500 * (data.count(b"\n") + 1)
+    return is_minified or (len(data) > _LARGEST_BY_HAND and max(map(len, data.splitlines())) > _LONGEST_LINE)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from toolrot.errors import UnreadableError
 from toolrot.progress import Progress
 from toolrot.sources.own_server.changes import SourceChange, Version, compare, may_lose_tools
 from toolrot.sources.own_server.declarations import Declarations, Scanner
@@ -74,8 +75,7 @@ class SourceHistory:
             return SourceChange(), {}
         blobs = self._git.blobs(changed.values())
         unread = {path: blob for path, blob in changed.items() if blob not in blobs}
-        texts = {path: history.text_or_nothing(blobs[blob]) for path, blob in changed.items() if blob in blobs}
-        before = [Version(path, text, self._scan(path, changed[path], text)) for path, text in texts.items()]
+        before = [self._version(path, blob, blobs[blob]) for path, blob in changed.items() if blob in blobs]
         if not any(file.scan.tools or file.scan.servers for file in before):
             return SourceChange(), unread
         written = [path for path, blob in tree.blobs.items() if at_base.get(path) != blob]
@@ -137,14 +137,10 @@ class SourceHistory:
         scans = self._scan_all(version for files in losing.values() for version in _versions_in(files))
         compared = {name: _worth_comparing(files, scans) for name, files in losing.items()}
         blobs = self._git.blobs(blob for files in compared.values() for _, blob in _versions_in(files))
-
-        def version(path: str, blob: str) -> Version:
-            return Version(path, history.text_or_nothing(blobs[blob]), scans[path, blob])
-
         found: dict[str, tuple[SourceChange, list[str]]] = {name: (SourceChange(), []) for name in commits}
         for name, files in compared.items():
-            before = [version(path, old) for path, old, _ in files if old]
-            after = [version(path, new) for path, _, new in files if new]
+            before = [self._version(path, old, blobs[old]) for path, old, _ in files if old]
+            after = [self._version(path, new, blobs[new]) for path, _, new in files if new]
             absent = {blob for path, blob in _versions_in(losing[name]) if (path, blob) not in scans}
             found[name] = compare(before, after), sorted(absent)
         return found
@@ -158,9 +154,8 @@ class SourceHistory:
             if key not in self._scans:
                 unread[blob].append(path)
         for blob, data in self._git.each_blob(unread):
-            text = history.text_or_nothing(data)
             for path in unread[blob]:
-                self._scan(path, blob, text)
+                self._scan(path, blob, data)
         return {version: self._scans[key] for version, key in keys.items() if key in self._scans}
 
     def _followed(self, files: Collection[BlobChange]) -> list[BlobChange]:
@@ -173,10 +168,16 @@ class SourceHistory:
         ]
         return followed if any(file.old for file in followed) else []
 
-    def _scan(self, path: str, blob: str, text: str) -> Declarations:
+    def _version(self, path: str, blob: str, data: bytes) -> Version:
+        return Version(path, history.text_or_nothing(data), self._scanner.with_tie(self._scan(path, blob, data), data))
+
+    def _scan(self, path: str, blob: str, data: bytes) -> Declarations:
         key = suffix_of(path), blob
         if key not in self._scans:
-            self._scans[key] = self._scanner.scan(path, text)
+            try:
+                self._scans[key] = self._scanner.scan_names(path, data)
+            except UnreadableError:
+                self._scans[key] = Declarations()  # It is not text, and nobody can mend it now.
         return self._scans[key]
 
 

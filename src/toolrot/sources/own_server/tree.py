@@ -6,7 +6,6 @@ from toolrot.errors import UnreadableError
 from toolrot.progress import Progress
 from toolrot.sources.own_server.declarations import Declarations, Scanner
 from toolrot.sources.repo import Repo
-from toolrot.syntax.text import decode
 from toolrot.workspace.history import blob_id
 
 
@@ -29,7 +28,7 @@ class SourceTree:
                 progress.advance()
                 try:
                     if (data := self._workspace.read(path)) is not None:
-                        found[path] = blob_id(data, like=head), scanner.scan(path, decode(data))
+                        found[path] = blob_id(data, like=head), scanner.scan(path, data)
                 except UnreadableError:
                     self.unreadable.add(path)
             return found
