@@ -13,6 +13,7 @@ from toolrot.syntax.text import decode
 _FOLD = bytes(ord(chr(b).lower()) if b < 128 and (chr(b).isalnum() or chr(b) == "`") else 32 for b in range(256))
 # No folded text has these, so they can mark the two narrower kinds of needle.
 _EXACT, _IN_QUALIFIED = b"=", b"@"
+_SHORT = 4
 #: Just before a name: `x` or `x__`
 _GLUED_BEFORE = lazy_pattern(rb"(?<! \\ ) [A-Za-z0-9] (?: __ )? \Z", re.VERBOSE)
 #: Just after it: `s` or `_more`
@@ -40,10 +41,15 @@ def is_qualified_needle(item: bytes) -> bool:
     return item.startswith(_IN_QUALIFIED)
 
 
+def with_plain_ascii(data: bytes) -> bytes:
+    """Bytes in which an ASCII letter is one byte. Raises UnreadableError for a binary file."""
+    is_wide = b"\0" in data or data.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return decode(data).encode("utf-8", "replace") if is_wide else data
+
+
 def prepare(data: bytes) -> bytes:
-    """Bytes in which names are plain ASCII. Raises UnreadableError for a binary file."""
-    if b"\0" in data or data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        data = decode(data).encode("utf-8", "replace")
+    """Bytes in which names are plain ASCII, with no escapes. Raises UnreadableError for a binary file."""
+    data = with_plain_ascii(data)
     if b"\\" in data:
         data = data.replace(b"\\_", b"_")
     if b"\xa0" in data:
@@ -62,22 +68,22 @@ class NeedleFinder:
                 self._exact.add(item.removeprefix(_EXACT))
             else:
                 self._by_folded.setdefault(item.removeprefix(_IN_QUALIFIED), []).append(item)
-        # A name with no ASCII letter leaves nothing to look for, so any file may have it.
-        self._everywhere = self._by_folded.pop(b"", [])
+        #: A text has these so often that it is quicker to stop at the first. The empty one is in every text.
+        self._short = {words for words in self._by_folded if len(words) <= _SHORT}
 
     def find(self, data: bytes) -> set[bytes]:
         """The needles in prepared `data`."""
         exact, folded = self._searches
-        found = set(self._everywhere)
-        found.update(_EXACT + name for name, start in exact.within(data) if _stands_alone(name, data, start))
-        for words in {words for words, _ in folded.within(data.translate(_FOLD))}:
+        found = {_EXACT + name for name, start in exact.within(data) if _stands_alone(name, data, start)}
+        text = data.translate(_FOLD)
+        for words in {words for words, _ in folded.within(text)}.union(filter(text.__contains__, self._short)):
             found.update(self._by_folded[words])
         return found
 
     @cached_property
     def _searches(self) -> tuple[Substrings, Substrings]:
         """Compiled at first use, since a run whose files are all in the cache searches none."""
-        return Substrings(self._exact), Substrings(self._by_folded)
+        return Substrings(self._exact), Substrings(self._by_folded.keys() - self._short)
 
 
 def _stands_alone(name: bytes, data: bytes, start: int) -> bool:

@@ -13,6 +13,7 @@ from toolrot.facts.ref import Ref
 
 #: What may be the name of a part, or of a file.
 _WORD = r"[\w][\w.-]*(?<![.-])"
+_WITHOUT_PUNCTUATION = bytes(b if b > 127 or chr(b).isalnum() or chr(b) in "_.-" else 32 for b in range(256))
 
 
 class Harness(NamedTuple):
@@ -32,7 +33,8 @@ class Harness(NamedTuple):
 
 def words_in(text: str) -> set[str]:
     # Most words of a text are repeats, and splitting is far cheaper than matching.
-    return set(re.findall(_WORD, " ".join(set(text.split()))))
+    runs = set(text.encode("utf-8", "replace").translate(_WITHOUT_PUNCTUATION).split())
+    return set(re.findall(_WORD, b" ".join(runs).decode()))
 
 
 def names_in(text: str, wanted: set[str]) -> set[str]:

@@ -1,4 +1,4 @@
-"""Finds many byte strings in one pass with `re`. No library for this job has wheels for every Python and system."""
+"""Finds many byte strings at once with `re`. No library for this job has wheels for every Python and system."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,7 +14,7 @@ _SHORTEST_CLUE, _LONGEST_CLUE = 4, 12
 class Substrings:
     """Looks for a clue to each string: a short part of it that starts at a rare byte.
 
-    `re` skips quickly over the bytes that start no clue, which halves the time.
+    Each first byte has a pattern of its own, since `re` finds one byte ten times faster than any of a set.
     """
 
     def __init__(self, strings: Iterable[bytes]) -> None:
@@ -27,17 +27,19 @@ class Substrings:
             if not shortest or not clue.startswith(shortest):
                 shortest = clue
             self._places.setdefault(shortest, set()).add((offset, length))
-        self._clues = re.compile(_any_of(list(self._places)))
+        groups = groupby(self._places, key=lambda clue: clue[:1])
+        self._patterns = [re.compile(_any_of(list(clues))) for _, clues in groups]
 
     def within(self, text: bytes) -> Iterator[tuple[bytes, int]]:
         """Each place where one of the strings starts, also where they overlap. A place may come twice."""
-        match = self._clues.search(text) if self._strings else None
-        while match:
-            for offset, length in self._places[match[0]]:
-                start = match.start() - offset
-                if start >= 0 and (string := text[start : start + length]) in self._strings:
-                    yield string, start
-            match = self._clues.search(text, match.start() + 1)
+        for pattern in self._patterns:
+            match = pattern.search(text)
+            while match:
+                for offset, length in self._places[match[0]]:
+                    start = match.start() - offset
+                    if start >= 0 and (string := text[start : start + length]) in self._strings:
+                        yield string, start
+                match = pattern.search(text, match.start() + 1)
 
 
 def _clue(string: bytes) -> tuple[bytes, int, int]:
@@ -53,4 +55,5 @@ def _any_of(clues: Sequence[bytes]) -> bytes:
         return re.escape(clues[0])
     branches = {first: [clue[1:] for clue in group] for first, group in groupby(clues, key=lambda clue: clue[:1])}
     in_order = sorted(branches, key=lambda first: first.translate(_RARITY))
-    return b"(?:" + b"|".join(re.escape(first) + _any_of(branches[first]) for first in in_order) + b")"
+    choices = [re.escape(first) + _any_of(branches[first]) for first in in_order]
+    return choices[0] if len(choices) == 1 else b"(?:" + b"|".join(choices) + b")"

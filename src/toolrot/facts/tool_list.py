@@ -9,6 +9,7 @@ from functools import cached_property
 from toolrot.clients import spelling
 from toolrot.facts.fact import Members
 from toolrot.facts.needles import exact_needle
+from toolrot.facts.substrings import Substrings
 from toolrot.facts.targets import name_matches, name_needles
 
 #: How many names each way of looking for the nearest one contributes.
@@ -16,7 +17,7 @@ _FEW = 6
 #: A first word is the tools' prefix if this share of them has it, or so many in a large server.
 _PREFIX_SHARE, _MANY_TOOLS = 0.3, 15
 
-_PARAGRAPH = r"(?m)(?:^.*\S.*\n?)+"
+_PARAGRAPH = r"(?m)(?:^[^\S\n]*+\S.*+\n?)++"
 #: A name that opens a code span, or any word with `_` or `-` in it.
 _NAME = r"""(?x) (?<= ` ) [a-z] [\w-]{1,80}+ (?= [`( ] )
     | (?<! [\w./@$-] ) [a-z] [a-z0-9]*+ (?: [_-] [a-z0-9]++ ){1,12}+ (?! [\w/*{<-] | \.\w )"""
@@ -66,12 +67,13 @@ class ToolList:
 
         Each has the tools' prefix, or is in code: around a tool's name, or in a paragraph with a tool or the server.
         """
-        signs = [name for name in (*self.prefixes, *self._short_spellings) if name in text]
+        # Each other letter becomes one `?`, so offsets stay as they are.
+        signs = sorted(start for _, start in self._signs.within(text.encode("ascii", "replace")))
         servers = [match.start() for match in name_matches(self.server, text)]
         for paragraph in re.finditer(_PARAGRAPH, text) if signs or servers else ():
             start, end = paragraph.span()
             names_server = bisect_left(servers, start) < bisect_left(servers, end)
-            if any(map(paragraph[0].__contains__, signs)):
+            if bisect_left(signs, start) < bisect_left(signs, end):
                 yield from self._strays_among(list(re.compile(_NAME).finditer(text, start, end)), names_server)
             elif names_server:
                 yield from self._strays_among(_in_code(text, start, end), names_server)
@@ -102,8 +104,10 @@ class ToolList:
         return next(iter(get_close_matches(wrong, candidates, n=1, cutoff=cutoff)), None)
 
     @cached_property
-    def _short_spellings(self) -> set[str]:
-        return {name.removesuffix(self.evidence.suffix) for name in self._spellings}
+    def _signs(self) -> Substrings:
+        """Finds the tools' prefixes, and their names without the ending that all have."""
+        names = (*self.prefixes, *(name.removesuffix(self.evidence.suffix) for name in self._spellings))
+        return Substrings(name.encode("ascii", "replace") for name in names if name)
 
     @cached_property
     def _reversed(self) -> list[str]:

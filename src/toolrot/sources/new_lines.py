@@ -12,6 +12,7 @@ from toolrot.facts.facts import Facts
 from toolrot.facts.needles import NeedleFinder, prepare
 from toolrot.facts.scan import Scan
 from toolrot.model import Skip
+from toolrot.sources.committed_lines import lines_with
 from toolrot.sources.repo import Repo
 from toolrot.syntax.text import decode
 from toolrot.workspace.git import Git, GitError
@@ -87,12 +88,12 @@ def _committed(repo: Repo, git: Git, base: str, words: list[str]) -> Counter[str
     """The digests of the base's lines with any of `words`. It takes a search of the whole commit."""
 
     def search() -> list[str]:
-        return sorted(map(line_digest, git.lines_with(words, base, repo.paths.excluded)))
+        return sorted(map(line_digest, lines_with(repo, git, words, [base])[base]))
 
-    return Counter(repo.memo.of_state("committed-lines", [base, *words, "", *repo.settings.exclude], search))
+    return Counter(repo.memo.of_state("committed-lines", [base, repo.settings_key, *words], search))
 
 
 def _word_to_find(line: str, needles: set[bytes]) -> str:
-    """Return a word of a name in the line. git searches for each word in turn, so many lines should share one."""
+    """Return a word of a name in the line. Many lines share one, which keeps the search short."""
     words = re.findall(r"[a-z0-9]+", b" ".join(sorted(needles)).decode().lower())
     return max(words or line.split(), key=len)[:100]

@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
@@ -20,8 +19,6 @@ _FOLDERS = ("rev-parse", "--is-shallow-repository", "--absolute-git-dir", "--sho
 _OBJECT_ID = lazy_pattern(r"[0-9a-f]{40,64}")
 # `100644 blob 262294a\tdocs/a.md\0`
 _TREE_ROW = lazy_pattern(r"\d+ [ ] ([a-z]+) [ ] ([0-9a-f]+) \t ([^\0]+) \0", re.VERBOSE)
-# `262294a:docs/a.md\0Call the server.\n`
-_FOUND_LINE = lazy_pattern(r"[^:\0]+ : (?P<path>[^\0]+) \0 (?P<line>[^\n]*) \n", re.VERBOSE)
 
 
 class Git:
@@ -72,23 +69,6 @@ class Git:
         options = ("--cached", "--name-only", "-z", "--no-renames", "--diff-filter=D")
         names = (self.optional("diff-index", *options, commit, "--") or "").split("\0")[:-1]
         return [repo_path(name) for name in names]
-
-    def lines_with(self, words: Sequence[str], commit: str, excluded: Callable[[str], bool]) -> list[str]:
-        """The lines with any of `words`, in any letter case, in those text files of `commit` that this clone has."""
-        # With `-I`, git would also skip the text files that .gitattributes marks `-diff`.
-        options = ("--text", "-z", "-i", "-F", "--no-color", "--no-textconv", "--no-recurse-submodules", "-f", "-")
-        plain = ("--no-line-number", "--no-column")  # Whatever the user's git config says.
-        # `run` encodes as for file names, but these are to match UTF-8 text in any locale.
-        patterns = [os.fsdecode(word.encode("utf-8", "replace")) for word in words]
-        try:
-            output = self.run("grep", *options, *plain, commit, "--", lines=patterns)
-        except GitError as error:
-            output = error.output
-        by_file = defaultdict(list)
-        for path, line in _FOUND_LINE.findall(output.decode("utf-8", "replace")):
-            if "\0" not in line:
-                by_file[path].append(line)
-        return [line for path, lines in by_file.items() if not excluded(repo_path(path)) for line in lines]
 
     def tree(self, commit: str) -> Mapping[str, str | None]:
         """The blob of each file of `commit`, given by its id. A submodule has None. Raises GitError as `snapshot`."""

@@ -9,8 +9,8 @@ from toolrot.patterns import lazy_pattern
 
 _KEY_OR_FLAG = lazy_pattern(
     r"""(?<! [\w-] ) (?:
-        ( [A-Za-z] [\w-]{2,24} ) \\? ["']? [ \t]* [:=] (?= [\s"'\[\\] )  # "allowed-tools":
-      | -- ( [\w-]{1,20} [tT]ools ) [ =]                                 # --allowedTools
+        ( [A-Za-z] [\w-]{2,24}+ ) \\? ["']? [ \t]* [:=] (?= [\s"'\[\\] )  # "allowed-tools":
+      | -- ( [\w-]{1,20} [tT]ools ) [ =]                                  # --allowedTools
     )""",
     re.VERBOSE,
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from toolrot.config.language import Language
-from toolrot.facts.needles import prepare
+from toolrot.facts.needles import with_plain_ascii
 from toolrot.sources.own_server.records import Tie
 from toolrot.sources.own_server.styles import Style, Styles
 from toolrot.sources.own_server.values import Value, Values
@@ -59,7 +59,7 @@ class Scanner:
 
     def scan_names(self, path: str, data: bytes) -> Declarations:
         """Return `scan`, but with a tie only where the declarations themselves show one. Few old versions need more."""
-        plain = prepare(data)
+        plain = with_plain_ascii(data)
         if _is_bundle(plain, self._signs("bundler_signs")):
             return Declarations()
         lowered = plain.lower()
@@ -85,7 +85,7 @@ class Scanner:
         """Say whose tools those of `scan_names` are, by what the file imports."""
         if scan.tie == "mcp" or not (scan.tools or scan.dynamic or scan.prefixes):
             return scan
-        plain = prepare(data)
+        plain = with_plain_ascii(data)
         if any(map(plain.__contains__, self._signs("agent_frameworks"))):
             return scan._replace(tie="other")
         return scan._replace(tie="mcp") if scan.tie == "says-mcp" and self._uses_sdk(plain) else scan
