@@ -66,10 +66,11 @@ def built_in_packs(folder: str) -> list[Source]:
     """The files in and below a folder of `rules/`, not yet parsed."""
     found = []
     for name in sorted(os.listdir(os.path.join(RULES_FOLDER, folder))):
+        path = f"{folder}/{name}".removeprefix("/")
         if name.endswith(".yaml"):
-            found.append(built_in_pack(f"{folder}/{name}"))
+            found.append(built_in_pack(path))
         elif "." not in name:
-            found += built_in_packs(f"{folder}/{name}")
+            found += built_in_packs(path)
     return found
 
 

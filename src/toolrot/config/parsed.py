@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from toolrot.config import schema
+from toolrot.config import prebuilt, schema
 from toolrot.syntax import yaml
 from toolrot.syntax.text import Source
 from toolrot.syntax.tree import KeyPath, Position, Tree
@@ -56,5 +56,5 @@ class ParsedFiles:
 
 @lru_cache(maxsize=128)  # A fix, the language server and `toolrot.api` load the settings many times in one process.
 def _as_json(text: str, with_positions: bool) -> str:
-    tree = yaml.parse(Source("", text))
-    return json.dumps([tree.value, tree.positions if with_positions else None])
+    built = None if with_positions else prebuilt.find(text)
+    return built or prebuilt.as_json(text, with_positions)

@@ -146,10 +146,12 @@ def name_pattern(server: str) -> re.Pattern[str]:
     """The server's name in any letter case and with any separator, without `mcp`, or as VS Code cuts it."""
     forms = (r"(?:\\?[-_. /])?".join(map(re.escape, words_of(name))) for name in (server, stem(server)))
     cut = re.escape(spelling.vscode(server)) + "(?=_)"
-    pattern = "|".join(filter(None, [re.escape(server), *forms, cut]))
-    if is_short(server):
-        pattern = f"(?<![a-z0-9])(?:{pattern})(?![a-z0-9])"
-    return re.compile(pattern, re.IGNORECASE)
+    choices = list(filter(None, [re.escape(server), *forms, cut]))
+    if not is_short(server):
+        return re.compile("|".join(choices), re.IGNORECASE)
+    # The test for a word's start comes after its first letter, so that `re` can skip to that letter.
+    at_word_start = (re.sub(r"^\\?.", r"\g<0>(?<![a-z0-9].)", choice) for choice in choices)
+    return re.compile(f"(?:{'|'.join(at_word_start)})(?![a-z0-9])", re.IGNORECASE)
 
 
 def is_short(server: str) -> bool:

@@ -13,24 +13,23 @@ from toolrot.syntax.tree import MAX_DEPTH, TOO_DEEP, Extent, KeyPath, Position, 
 # Strings and comments may run to the end unclosed, so that a failed match never rescans the text.
 _STRING = r""" " [^"\\\n]* (?: \\. [^"\\\n]* )* "? """  # "a \"b\""
 
-# Each pattern also matches strings, to step over what is inside them.
+# Each pattern steps over whole strings, and over all else that is of no interest, up to what it finds.
 _COMMENT = lazy_pattern(
-    rf"""{_STRING}
-    | (?P<found> // [^\n]*                    # // to the end of the line
-               | /\* (?s:.*?) (?: \*/ | \Z )  # /* a block */
-      )""",
+    rf"""(?: [^"/]++ | {_STRING} | / (?! [/*] ) )*+
+    (?P<found> // [^\n]*                    # // to the end of the line
+             | /\* (?s:.*?) (?: \*/ | \Z )  # /* a block */
+    )?""",
     re.VERBOSE,
 )
 _TRAILING_COMMA = lazy_pattern(
-    rf"""{_STRING}
-    | (?P<found> , ) (?= \s* [\]}}] )  # the comma in [1,]
+    rf"""(?: [^",]++ | {_STRING} | , (?! \s*+ [\]}}] ) )*+
+    (?P<found> , )?  # the comma in [1,]
     """,
     re.VERBOSE,
 )
 _BRACKET = lazy_pattern(
-    rf"""{_STRING}
-    | (?P<bracket> [\[\]{{}}] )
-    | (?P<python_only> NaN | Infinity )
+    rf"""(?: [^"\[\]{{}}NI]++ | {_STRING} | N (?! aN ) | I (?! nfinity ) )*+
+    (?: (?P<bracket> [\[\]{{}}] ) | (?P<python_only> NaN | Infinity ) )?
     """,
     re.VERBOSE,
 )
@@ -73,9 +72,10 @@ def _blank(text: str, pattern: re.Pattern[str], forbidden: str | None) -> str:
     """Replace what `pattern` captures with spaces, so that offsets stay as they are."""
 
     def replace(match: re.Match[str]) -> str:
-        if match["found"] and forbidden:
-            raise ParseError(f"invalid JSON: {forbidden}", match.start())
-        return " " * len(match[0]) if match["found"] else match[0]
+        found = match["found"] or ""
+        if found and forbidden:
+            raise ParseError(f"invalid JSON: {forbidden}", match.start("found"))
+        return match[0].removesuffix(found) + " " * len(found)
 
     return pattern.sub(replace, text)
 
@@ -85,11 +85,11 @@ def _check_tokens(text: str) -> None:
     depth = 0
     for match in _BRACKET.finditer(text):
         if match["python_only"]:
-            raise ParseError("invalid JSON: expecting value", match.start())
+            raise ParseError("invalid JSON: expecting value", match.start("python_only"))
         if match["bracket"]:
-            depth += 1 if match[0] in "[{" else -1
+            depth += 1 if match["bracket"] in "[{" else -1
             if depth > MAX_DEPTH:
-                raise ParseError(TOO_DEEP, match.start())
+                raise ParseError(TOO_DEEP, match.start("bracket"))
 
 
 def _positions(text: str) -> Iterator[Position]:

@@ -23,7 +23,8 @@ def code_digest() -> str:
     """Return a digest of the modules and rules, which pre-commit's copy and an editor's share if they are the same."""
     total = blake2b(digest_size=16)
     for entry in _files():
-        total.update(Path(entry).read_bytes())
+        with open(entry.path, "rb", buffering=0) as stream:
+            total.update(stream.readall())
     return total.hexdigest()
 
 

@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping
-from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from toolrot.config.load import built_in_pack
 from toolrot.config.parsed import ParsedFiles
@@ -18,7 +18,6 @@ from toolrot.sources.own_server.styles import Styles
 from toolrot.sources.own_server.survey import Today, survey
 from toolrot.sources.own_server.tree import SourceTree
 from toolrot.sources.timeline import MAX_DEPTH
-from toolrot.syntax import yaml
 from toolrot.workspace.git import Git, GitError
 from toolrot.workspace.memo import digest
 from toolrot.workspace.revisions import lacks_text
@@ -34,9 +33,11 @@ _DEPTH_WITHOUT = 300
 class Inspection:
     def __init__(self, source: "OwnSource") -> None:
         self._source, self._repo, settings = source, source.repo, source.repo.settings
-        self._scanner = Scanner(Styles(_built_in_styles, settings.sdks), settings.language)
+        parse = ParsedFiles(source.repo.memo).parse
+        styles = Styles(lambda: parse(built_in_pack("sdks.yaml")).get("sdks"), settings.sdks)
+        self._scanner = Scanner(styles, settings.language)
         self._paths = SourcePaths(settings.language, source.suffixes, source.never, settings.paths.excluded)
-        list_names = ParsedFiles(source.repo.memo).parse(built_in_pack("language/own_server.yaml")).get("language")
+        list_names = parse(built_in_pack("language/own_server.yaml")).get("language")
         words = [settings.language.words(name) for name in list_names]
         choices = json.dumps([settings.sdks, words, settings.exclude, source.suffixes, sorted(source.never)])
         #: Changes with anything that decides how a file is read, and not with the rest of the config.
@@ -121,8 +122,3 @@ class Inspection:
         if lacking:
             lacking -= git.present(lacking)  # Some are here, but too large to read.
         return survey(today, [("", "", in_hand), *walk.changes]), skipped, sorted(lacking)
-
-
-@cache
-def _built_in_styles() -> Any:
-    return yaml.parse(built_in_pack("sdks.yaml")).get("sdks")

@@ -1,0 +1,15 @@
+"""Parses the built-in rules when toolrot is built, also for an editable install."""
+
+import sys
+from pathlib import Path
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class PrebuiltRules(BuildHookInterface):
+    def initialize(self, *_):
+        sys.path.insert(0, str(Path(self.root, "src")))
+        from toolrot.config import prebuilt
+        from toolrot.config.load import built_in_packs
+
+        prebuilt.write(built_in_packs(""))
