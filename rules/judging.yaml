@@ -353,18 +353,20 @@ rows:
     example: {in: retired, text: "Take the ready-set approach."}
 
   # ---- Is a word that the list lacks meant as a tool?
+  - id: not-put-as-a-tool
+    form: [stray]
+    unless: [called_like_its_tools, listed_as_its_tool, presented_as_its_tool]
+    then: other
+    why: nothing here calls it, or lists it among the server's tools
+    example: {in: listed, file: CLAUDE.md, text: "The wiki's `read_page` gives each `page_number`."}
+  # The source is searched only for the words that get this far. That is remembered for each doc, so a row above must
+  # go by nothing but the doc's text and the list.
   - id: code-has-it
     form: [stray]
     when: [source_may_have_it]
     then: other
     why: the server's source has this name, or may build it
     example: {in: listed, file: CLAUDE.md, text: "Call `hive_list`, then call `hive_helper`."}
-  - id: not-put-as-a-tool
-    form: [stray]
-    unless: [called_like_its_tools, listed_as_its_tool, presented_as_its_tool]
-    then: other
-    why: nothing here calls it, or lists it among the server's tools
-    example: {in: listed, file: CLAUDE.md, text: "`hive_list` gives each `hive_number`."}
   - id: somebody-elses-name
     form: [stray]
     when: [known_elsewhere]

@@ -36,7 +36,7 @@ def judged(repo, example):
     doc, facts = Doc(path, text, project.settings), gather(project).facts
     return [
         *judge_gone(doc, facts, every_hit=True),
-        *judge_strays(doc, facts),
+        *judge_strays(doc, facts, every_hit=True),
         *judge_parts(doc, facts),
         *judge_arguments(doc, facts),
         *judge_all(doc, facts),

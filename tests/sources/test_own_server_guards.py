@@ -7,15 +7,16 @@ from test_own_server_styles import LANGUAGE, version
 from toolrot.sources.own_server.changes import compare
 from toolrot.sources.own_server.paths import SourcePaths
 from toolrot.sources.own_server.survey import Today, survey
+from toolrot.sources.own_server.texts import SourceTexts
 
 BEFORE = {"server.py": server("list_tickets", "merge_tickets")}
 
 
 def lost(before, after):
     old, new = ([version(*file) for file in files.items()] for files in (before, before | after))
-    scans, texts = {file.path: file.scan for file in new}, {file.path: file.text for file in new}
+    scans, texts = {file.path: file.scan for file in new}, {file.path: file.text.encode() for file in new}
     data = [path for path in texts if path.endswith(".yaml")]
-    today = Today(scans, [], data, SourcePaths(LANGUAGE, [".py"], [], lambda _: False), texts.get)
+    today = Today(scans, [], data, SourcePaths(LANGUAGE, [".py"], [], lambda _: False), SourceTexts(texts.get))
     return [removal.loss.name for own in survey(today, [("", "", compare(old, new))]) for removal in own.removals]
 
 

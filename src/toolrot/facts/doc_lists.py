@@ -10,7 +10,7 @@ from toolrot.facts.targets import name_matches
 #: The rest of a line, and the list or table below it.
 _LIST_BELOW = r"( [^\n]* ) \n+ ( (?: [ ]* (?: [-*+|] | \d+[.)] ) [^\n]* \n? )+ )"
 #: "- `find_route`" or "| **`find_route(a)`** |". A deeper item is an argument.
-_ITEM = r"(?m) ^ [ ]? (?: [-*+|] | \d+[.)] ) [ *]* ` ( [A-Za-z] [\w-]* ) (?: \( [^`]* \) )? `"
+ITEM = r"(?m) ^ [ ]? (?: [-*+|] | \d+[.)] ) [ *]* ` ( [A-Za-z] [\w-]* ) (?: \( [^`]* \) )? `"
 _SAYS_TOOLS = r"(?i) \b tools \b"
 _THEN_MCP = r"[`*]* [ ] MCP \b"
 
@@ -28,11 +28,11 @@ def lists_under(server: str, text: str, language: Language) -> Iterator[DocList]
     for name in name_matches(server, text):
         start = max(text.rfind("\n", max(name.start() - 300, 0), name.start()) + 1, name.start() - 300)
         before = text[start : name.start()]
-        is_glued = re.search(r"[\w/.-]\Z", before) or re.match(r"[\w/-]", text[name.end() : name.end() + 1])
+        is_glued = re.match(r"[\w/.-]", before[-1:]) or re.match(r"[\w/-]", text[name.end() : name.end() + 1])
         if name.start() < seen_up_to or is_glued or re.match(r"\s*(?:[-*+] |\|)", before):
             continue
         below = language[_LIST_BELOW].match(text, name.end())
         seen_up_to = below.end() if below else text.find("\n", name.end()) % (len(text) + 1)
         if below:
             says_tools = language[_SAYS_TOOLS].search(before + below[1]) or language[_THEN_MCP].match(below[1])
-            yield DocList(list(language[_ITEM].finditer(text, *below.span(2))), bool(says_tools))
+            yield DocList(list(language[ITEM].finditer(text, *below.span(2))), bool(says_tools))

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from toolrot.clients.qualified import QualifiedNames
 from toolrot.facts import search
-from toolrot.facts.fact import Fact, Gone, Named
+from toolrot.facts.fact import Fact, Gone, Named, NameUse, Scope
 from toolrot.facts.names import Names
 from toolrot.facts.needles import needle
 from toolrot.facts.parts import GoneParts
@@ -121,6 +121,16 @@ class Facts:
         from_source = filter(None, (self.servers.from_source(ref.name) for ref in self.servers.with_tools))
         by_server = {members.ref: members for members in (*from_source, *self.servers.complete.values())}
         return [ToolList(by_server[ref], self.names.verbs) for ref in sorted(by_server)]
+
+    @cached_property
+    def unknown_to_source(self) -> dict[Ref, list[str]]:
+        """For each own server, the names that docs put as its tools, and that neither code nor a removal explains."""
+        gone_everywhere = {gone.ref for gone in self.removals if gone.scope == Scope()}
+        found: dict[Ref, list[str]] = {}
+        for ref in (use.ref for use in self.of_kind(NameUse)):
+            if self.servers.tool_name_uses.get(ref) == "unambiguous" and ref not in gone_everywhere:
+                found.setdefault(ref.root, []).append(ref.name)
+        return found
 
     @cached_property
     def callable_targets(self) -> Targets:

@@ -70,12 +70,11 @@ def _under_a_longer_key(mention: Mention, targets: Sequence[SearchTarget], facts
     return shorter if is_unknown and not mention.namespace else []
 
 
-def strays(doc: Doc, listed: ToolList, facts: Facts) -> list[Mention]:
+def strays(doc: Doc, listed: ToolList) -> list[Mention]:
     """Return the words that may be meant as tools of the list, and that it lacks."""
     found = hits(doc, (match.span() for match in listed.strays(doc.text))) if doc.kind == "doc" else []
     named = (hit for hit in found if forms.is_a_name_of_its_own(hit, SearchWord(hit.text)))
-    mentions = [Mention(hit, Ref.of(listed.server, hit.text), "stray", tool_at=(hit.start, hit.end)) for hit in named]
-    return not_gone(mentions, facts)
+    return [Mention(hit, Ref.of(listed.server, hit.text), "stray", tool_at=(hit.start, hit.end)) for hit in named]
 
 
 def _is_wanted(mention: Mention, target: SearchTarget, every_hit: bool) -> bool:

@@ -68,8 +68,7 @@ def naming_locked_servers(scan: Scan, facts: Facts, settings: Settings) -> Itera
 def naming_known_tools(scan: Scan, facts: Facts, settings: Settings) -> Iterator[str]:
     yield from naming_listed_servers(scan, facts, settings)
     for listed in facts.tool_lists:
-        is_unknown_name_written = any(ref.root == listed.evidence.ref for ref in facts.servers.tool_name_uses)
-        if listed.evidence.origin is not Origin.OWN_SOURCE or is_unknown_name_written:
+        if listed.evidence.origin is not Origin.OWN_SOURCE or listed.evidence.ref in facts.unknown_to_source:
             yield from scan.holding(listed.needles)
     published = tuple(f"__{server}__".encode() for server in facts.servers.published)
     yield from (path for path, names in scan.qualified.items() if any(p in name for name in names for p in published))

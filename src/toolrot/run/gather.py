@@ -17,10 +17,11 @@ from toolrot.facts.scan import Scan
 from toolrot.model import BASELINE_KEY, Skip
 from toolrot.progress import Progress
 from toolrot.references import triggers
+from toolrot.run.strays import undeclared_tools
 from toolrot.sources import dropped_tools, installs, loose_configs, packs
 from toolrot.sources.home import servers_at_home
 from toolrot.sources.new_lines import new_lines
-from toolrot.sources.own_server.evidence import needles_of_lost_tools, prompt_files
+from toolrot.sources.own_server.evidence import names_in_code, needles_of_lost_tools, prompt_files
 from toolrot.sources.parts.survey import Survey
 from toolrot.sources.registry import FOLLOW_UPS, SOURCES
 from toolrot.sources.repo import Repo
@@ -60,6 +61,7 @@ def _gather(repo: Repo, files: Mapping[str, Kind], given: Sequence[Gone]) -> Gat
     facts = facts.plus(scan.skipped)
     for follow_up in FOLLOW_UPS:
         facts = facts.plus(follow_up(repo, facts, scan))
+    facts = facts.plus(names_in_code(repo, facts, scan, list(undeclared_tools(repo, facts, scan))))
     required = required_reading(repo, scan)
     parts = Survey(repo, facts, scan, required)
     facts = facts.plus(parts.facts)

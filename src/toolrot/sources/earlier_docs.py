@@ -14,7 +14,7 @@ from toolrot.facts.ref import Ref
 from toolrot.facts.scan import Scan
 from toolrot.facts.targets import is_short, name_pattern
 from toolrot.model import Related, Span
-from toolrot.sources.committed_lines import lines_with
+from toolrot.sources.committed_lines import lines_with, source_files
 from toolrot.sources.repo import Repo
 from toolrot.sources.written import tools_by_server
 from toolrot.workspace.memo import digest
@@ -26,7 +26,7 @@ _MAX_COMMITS = 12
 _Found = dict[str, tuple[list[str], list[str]]]
 
 
-def before_removal(repo: Repo, facts: Facts, _: Scan) -> Iterator[Fact]:
+def before_removal(repo: Repo, facts: Facts, scan: Scan) -> Iterator[Fact]:
     """Cleaning up the qualified mentions of a server must not hide the bare names that were learned from them."""
     git = repo.workspace.git
     by_commit: dict[str, list[str]] = defaultdict(list)
@@ -41,10 +41,11 @@ def before_removal(repo: Repo, facts: Facts, _: Scan) -> Iterator[Fact]:
     def search(keys: list[str]) -> dict[str, _Found]:
         commits = {key: newest[key] for key in keys}
         words = {_word_of(server) for commit in commits.values() for server in by_commit[commit]}
-        lines = lines_with(repo, git, words, commits.values())
+        lines = lines_with(repo, scan, words, commits.values())
         return {key: _found_in(lines[commit], by_commit[commit]) for key, commit in commits.items()}
 
-    for found in repo.memo.of_objects("earlier-docs", newest, search, inputs=[git.extent, repo.settings_key]).values():
+    inputs = [git.extent, repo.settings_key, *source_files(scan)]
+    for found in repo.memo.of_objects("earlier-docs", newest, search, inputs=inputs).values():
         for server, (tokens, lines) in found.items():
             tools = tools_by_server(tokens, facts).get(spelling.key(server), ())
             why = Related(Span(""), "the docs named it before it left")

@@ -43,7 +43,6 @@ FOLLOW_UPS: tuple[Callable[[Repo, Facts, Scan], Iterable[Fact | Skip]], ...] = (
     marketplaces.inline_servers,
     own_server.in_earlier_docs,
     own_server.under_each_prefix,
-    own_server.names_in_code,
     installs.loaded_by_flag,
     loose_configs.departed,
     installs.inline,

@@ -50,7 +50,7 @@ class Case:
     def first_row(self, *outcomes: Outcome) -> Row | None:
         """Return the first row that matches, among those with one of `outcomes`."""
         rows = self.doc.settings.judging
-        return next((row for row in rows if row.outcome in outcomes and self._matches(row)), None)
+        return next((row for row in rows if row.outcome in outcomes and self.matches(row)), None)
 
     @cached_property
     def is_exact(self) -> bool:
@@ -81,7 +81,7 @@ class Case:
         server, tool = self.new_names
         return tool if self.gone.ref.tool else server
 
-    def _matches(self, row: Row) -> bool:
+    def matches(self, row: Row) -> bool:
         if row.forms and self.mention.form not in row.forms:
             return False
         return all(FEATURES[name](self) for name in row.when) and not any(FEATURES[name](self) for name in row.unless)

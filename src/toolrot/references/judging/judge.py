@@ -1,12 +1,14 @@
 """Gives each mention in a doc its outcome, and the reason for that."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import NamedTuple, get_args
 
 from toolrot.config.judging import Outcome, Row
 from toolrot.facts.fact import Gone, Instead, Origin
 from toolrot.facts.facts import Facts
 from toolrot.facts.targets import SearchTarget
+from toolrot.facts.tool_list import ToolList
 from toolrot.references.doc import Doc
 from toolrot.references.judging import (  # noqa: F401  They fill FEATURES.
     of_arguments,
@@ -21,7 +23,7 @@ from toolrot.references.judging import (  # noqa: F401  They fill FEATURES.
 )
 from toolrot.references.judging.case import Case
 from toolrot.references.mention import Mention
-from toolrot.references.mentions import candidates, qualified_mentions, strays
+from toolrot.references.mentions import candidates, not_gone, qualified_mentions, strays
 from toolrot.references.part_mentions import part_mentions
 
 _OUTCOMES = get_args(Outcome)
@@ -80,15 +82,29 @@ def judge_parts(doc: Doc, facts: Facts) -> list[Judgement]:
     return [judge(Case(mention, _target_of(mention), facts, gone)) for mention, gone in found]
 
 
-def judge_strays(doc: Doc, facts: Facts) -> list[Judgement]:
-    """Judge the words that a server's list of tools lacks. Each word gets the judgement that says the most."""
+def judge_strays(doc: Doc, facts: Facts, *, every_hit: bool = False) -> list[Judgement]:
+    """Judge the words that a server's list of tools lacks. Each word gets the judgement that says the most.
+
+    Without `every_hit`, a list from source is passed over where the doc has no name that the source is known to lack.
+    """
     by_start: dict[int, Judgement] = {}
     for listed in facts.tool_lists:
-        target = SearchTarget(listed.server, facts.servers.name_kind(listed.server), frozenset(listed.evidence.names))
-        for mention in strays(doc, listed, facts):
+        unknown = facts.unknown_to_source.get(listed.evidence.ref, ())
+        if listed.evidence.origin is Origin.OWN_SOURCE and not (every_hit or any(map(doc.text.__contains__, unknown))):
+            continue
+        target = _target_of_list(listed, facts)
+        for mention in not_gone(strays(doc, listed), facts):
             if mention.hit.start not in by_start or by_start[mention.hit.start].outcome == "other":
                 by_start[mention.hit.start] = judge(Case(mention, target, facts, listed=listed))
     return list(by_start.values())
+
+
+def strays_to_look_up(doc: Doc, listed: ToolList, facts: Facts) -> set[str]:
+    """Return the words that the list lacks, and that no row decides before one asks about the server's source."""
+    rows = list(takewhile(lambda row: "source_may_have_it" not in row.when, doc.settings.judging))
+    rows, target = [row for row in rows if not row.forms or "stray" in row.forms], _target_of_list(listed, facts)
+    cases = (Case(mention, target, facts, listed=listed) for mention in strays(doc, listed))
+    return {case.hit.text for case in cases if not any(map(case.matches, rows))}
 
 
 def judge_arguments(doc: Doc, facts: Facts) -> list[Judgement]:
@@ -132,6 +148,10 @@ def _without_others(judgements: Iterable[Judgement]) -> list[Judgement]:
 def _target_of(mention: Mention) -> SearchTarget:
     """Return a target for a qualified name or a part, which needs nothing to be known of a server."""
     return SearchTarget(mention.server, "unique")
+
+
+def _target_of_list(listed: ToolList, facts: Facts) -> SearchTarget:
+    return SearchTarget(listed.server, facts.servers.name_kind(listed.server), frozenset(listed.evidence.names))
 
 
 def _under_old_prefixes(doc: Doc, facts: Facts) -> list[Case]:

@@ -3,9 +3,8 @@
 import re
 
 from toolrot.clients.spelling import is_distinctive, spells
-from toolrot.facts.doc_lists import lists_under
+from toolrot.facts.doc_lists import ITEM, lists_under
 from toolrot.facts.fact import Origin
-from toolrot.facts.targets import name_pattern
 from toolrot.facts.tool_list import ToolList
 from toolrot.references.judging.case import Case, feature
 from toolrot.references.judging.of_tools import CALL_VERB, names_server
@@ -69,7 +68,8 @@ def presented_as_its_tool(case: Case) -> object:
     """Its sentence names the server, and calls it a tool, calls it, or joins it to one of the server's tools."""
     hit = case.hit
     # Finding the sentence takes a parse of the Markdown, so it comes last.
-    return _is_put_as_a_tool(case) and hit.opens_code_span and names_server(hit.sentence, case.target)
+    may_be = _is_put_as_a_tool(case) and names_server((hit.before, hit.after), case.target)
+    return may_be and hit.opens_code_span and names_server(hit.sentence, case.target)
 
 
 def _is_put_as_a_tool(case: Case) -> object:
@@ -88,7 +88,8 @@ def _is_put_as_a_tool(case: Case) -> object:
 def listed_as_its_tool(case: Case) -> bool:
     """It opens an item under the server's name. Most other items are its tools, or one is and no code has the name."""
     hit, listed = case.hit, _listed(case)
-    if not hit.lead_in or not name_pattern(listed.server).search(hit.reach_back(4000)):
+    opening = hit.language[ITEM].match(hit.doc.text, hit.doc.line_start(hit.start))
+    if not (opening and opening.start(1) == hit.start and hit.lead_in):
         return False
     start = max(hit.start - 4000, 0)
     for items, _ in lists_under(listed.server, hit.doc.text[start : hit.end + 4000], hit.language):
@@ -108,9 +109,10 @@ def called_like_its_tools(case: Case) -> object:
         return False
     if hit.follows(_ORDERED) or (hit.is_item and hit.in_tool_list):
         return True
-    if not has_prefix or not hit.opens_code_span:
+    if not has_prefix:
         return False
-    return hit.after.startswith("(") or is_among_tools(hit, case.target.tools) or _follows_a_tool(case)
+    is_placed_so = hit.after.startswith("(") or _follows_a_tool(case) or is_among_tools(hit, case.target.tools)
+    return is_placed_so and hit.opens_code_span
 
 
 def _follows_a_tool(case: Case) -> bool:

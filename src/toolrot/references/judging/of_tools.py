@@ -167,8 +167,8 @@ def written_as_code(case: Case) -> bool:
 @feature
 def two_plain_words(case: Case) -> bool:
     """It is two words in lower case with a hyphen, with no markup: "ready-set"."""
-    is_marked = written_as_code(case) or case.hit.is_quoted
-    return bool(re.fullmatch(r"[a-z]+[- ][a-z]+", case.hit.text)) and not is_marked
+    is_two_words = bool(re.fullmatch(r"[a-z]+[- ][a-z]+", case.hit.text))
+    return is_two_words and not (written_as_code(case) or case.hit.is_quoted)
 
 
 @feature

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from itertools import filterfalse
 from typing import NamedTuple
 
 from toolrot.clients import spelling
@@ -14,7 +13,6 @@ from toolrot.facts.needles import needle
 from toolrot.facts.ref import Ref
 from toolrot.facts.scan import Scan
 from toolrot.facts.targets import tool_needles
-from toolrot.facts.tool_list import ToolList
 from toolrot.model import Related, Skip, Span
 from toolrot.sources.config_history import launches
 from toolrot.sources.namesakes import project_names
@@ -25,7 +23,6 @@ from toolrot.sources.own_server.reader import OwnSource
 from toolrot.sources.own_server.records import OwnServer, Removal
 from toolrot.sources.repo import Repo, once_per_repo
 from toolrot.sources.timeline import label_of
-from toolrot.workspace.memo import digest
 
 _ADVICE = "if the server builds this name at run time, run `toolrot lock`"
 
@@ -128,18 +125,12 @@ def in_earlier_docs(repo: Repo, _: Facts, scan: Scan) -> Iterator[EarlierText]:
                 yield EarlierText(Ref.of(linked.name, name), Origin.DOCS, why, contexts)
 
 
-def names_in_code(repo: Repo, facts: Facts, scan: Scan) -> Iterator[NameUse]:
-    """Say, of each lost or unknown tool that a doc names, whether some code of the server has that name today."""
+def names_in_code(repo: Repo, facts: Facts, scan: Scan, strays: Sequence[Ref]) -> Iterator[NameUse]:
+    """Say, of `strays` and of each lost tool that a doc names, whether some code of the server has the name today."""
     own = own_servers(repo)
     lost = [gone for gone in facts.removals if gone.from_own_source and not gone.qualified_only]
     tools = [Ref.of(gone.ref.server, tool) for gone in lost for tool in filter(None, tools_in(gone))]
     named = [ref for ref in tools if scan.holding(tool_needles(ref.server, ref.name)[:1])]
-    strays = [
-        Ref.of(listed.server, name)
-        for listed in facts.tool_lists
-        if listed.evidence.origin is Origin.OWN_SOURCE
-        for name in _strays(repo, listed, scan)
-    ]
     in_code = own.source.in_code({ref.name for ref in (*named, *strays)})
     in_code |= own.source.may_serve({ref.name for ref in strays} - in_code - {ref.name for ref in tools})
     for ref in named:
@@ -153,16 +144,6 @@ def names_in_code(repo: Repo, facts: Facts, scan: Scan) -> Iterator[NameUse]:
 def prompt_files(repo: Repo) -> set[str]:
     """Return the files that declare the tools of a server which has lost some. Descriptions and replies are prompts."""
     return {tool.path for linked in own_servers(repo).servers if linked.server.removals for tool in linked.server.tools}
-
-
-def _strays(repo: Repo, listed: ToolList, scan: Scan) -> list[str]:
-    def in_doc(path: str) -> list[str]:
-        return sorted({name[0] for name in listed.strays(scan.text(path)) if spelling.is_plain_words(name[0])})
-
-    docs = [path for path in sorted(scan.holding(listed.needles)) if scan.kinds[path] == "doc"]
-    question = f"strays {listed.server} {digest(*listed.evidence.names)}"
-    answers = scan.answers(question, filterfalse(repo.paths.is_history, docs), in_doc)
-    return sorted({name for _, names in answers for name in names})
 
 
 @once_per_repo

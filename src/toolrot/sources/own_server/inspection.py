@@ -43,6 +43,7 @@ class Inspection:
         #: Changes with anything that decides how a file is read, and not with the rest of the config.
         self._key = digest(choices)
         self._tree = SourceTree(self._repo, source.stamps)
+        self._texts = self._tree.texts
 
     @cached_property
     def today(self) -> Today:
@@ -50,9 +51,9 @@ class Inspection:
         code = filter(self._paths.is_own_source, source.stamps)
         tree.scan(code, self._scanner, self._key, source.head or "", self._repo.progress)
         manifests = sorted(filter(self._paths.is_manifest, source.stamps))
-        packages = [read_package(path, tree.text(path), self._repo.settings.language) for path in manifests]
+        packages = [read_package(path, self._texts.of(path), self._repo.settings.language) for path in manifests]
         data = sorted(filter(self._paths.is_tool_data, source.stamps))
-        return Today(tree.scans, packages, data, self._paths, tree.text)
+        return Today(tree.scans, packages, data, self._paths, self._texts)
 
     def servers(self) -> tuple[list[OwnServer], list[Skip], list[str]]:
         """The servers, what could not be read, and the objects that this clone lacks."""
@@ -71,19 +72,19 @@ class Inspection:
             return survey(self.today, []), [skip], [head]
 
     def quoted(self, names: Collection[str], paths: Iterable[str]) -> set[str]:
-        return guards.quoted(names, map(self._tree.text, paths))
+        return guards.quoted(names, map(self._texts.of, self._texts.holding(names, paths)))
 
     def in_code(self, names: Collection[str]) -> set[str]:
-        paths = filter(self._paths.is_own_source, self._source.stamps)
-        return guards.in_code(names, ((path, self._tree.text(path)) for path in paths))
+        paths = self._texts.holding(names, filter(self._paths.is_own_source, self._source.stamps))
+        return guards.in_code(names, ((path, self._texts.of(path)) for path in paths))
 
     def arguments(self, called: Mapping[str, Collection[str]]) -> dict[str, ToolArguments]:
         """`called` has the keys that docs pass to each tool."""
         from toolrot.sources.own_server.signatures.definitions import Definitions
         from toolrot.sources.own_server.signatures.reader import SignatureReader
 
-        today, text = self.today, self._tree.text
-        reader = SignatureReader(Definitions(today.scans, text), self._scanner, self._repo.settings.language)
+        today, text = self.today, self._texts.of
+        reader = SignatureReader(Definitions(today.scans, self._texts), self._scanner, self._repo.settings.language)
         declared = {name: today.declarations_of(name) for name in called}
         lists = {name: reader.arguments(tools) for name, tools in declared.items() if tools}
         # A second tool of the same name may be registered at run time.
@@ -91,8 +92,8 @@ class Inspection:
         lists |= dict.fromkeys(guards.built(lists, building))
         strays = {key for name, own in lists.items() if own is not None for key in called[name] if key not in own}
         scans = today.scans.items()
-        likely = ((path, text(path)) for path, scan in scans if scan != Declarations() or self._paths.is_likely(path))
-        taken = reader.taken_by_name(strays, likely)
+        likely = (path for path, scan in scans if scan != Declarations() or self._paths.is_likely(path))
+        taken = reader.taken_by_name(strays, ((path, text(path)) for path in self._texts.holding(strays, likely)))
         found = {}
         for name, own in lists.items():
             lacking = strays.intersection(called[name])

@@ -79,7 +79,9 @@ class SourceHistory:
         if not any(file.scan.tools or file.scan.servers for file in before):
             return SourceChange(), unread
         written = [path for path, blob in tree.blobs.items() if at_base.get(path) != blob]
-        return compare(before, [Version(path, tree.text(path), tree.scans[path]) for path in sorted(written)]), unread
+        return compare(
+            before, [Version(path, tree.texts.of(path), tree.scans[path]) for path in sorted(written)]
+        ), unread
 
     def _with_declarations(self, changes: _Changes, key: str) -> set[str]:
         """Return the files whose every version is worth reading: those that declare something in a sample of them.

@@ -1,6 +1,6 @@
 """Puts today's declarations and the history's losses together: what each own server has, and what it had."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 
 from toolrot.clients.spelling import core, with_underscores
@@ -11,11 +11,12 @@ from toolrot.sources.own_server.layout import Layout, Setup
 from toolrot.sources.own_server.packages import Package
 from toolrot.sources.own_server.paths import SourcePaths, folder_of
 from toolrot.sources.own_server.records import Loss, OwnServer, Removal, Tool
+from toolrot.sources.own_server.texts import SourceTexts
 from toolrot.sources.own_server.values import Constants
 
 
 class Today:
-    """The source as it stands. `read` gives a file's text, and is called only for what the scans leave open."""
+    """The source as it stands. `texts` is asked only for what the scans leave open."""
 
     def __init__(
         self,
@@ -23,11 +24,12 @@ class Today:
         packages: Sequence[Package],
         data_files: Sequence[str],
         paths: SourcePaths,
-        read: Callable[[str], str],
+        texts: SourceTexts,
     ) -> None:
         self.scans, self.packages = scans, packages
-        self._data_files, self._paths, self._read = data_files, paths, cache(read)
-        self.setups = [Setup(name, path) for path, scan in scans.items() for name in scan.servers]
+        self._data_files, self._paths = data_files, paths
+        self._read, self._holding = cache(texts.of), texts.holding
+        self.setups = [Setup(name, path) for path, scan in self.scans.items() for name in scan.servers]
         self.layout = Layout(self.setups, packages)
 
     @cached_property
@@ -68,15 +70,12 @@ class Today:
         others = ((path, scan) for path, scan in self.scans.items() if own and path not in self._in_server_packages)
         return own + [Tool(name, path, t.line, t.start) for path, scan in others for t in scan.tools if t.name == name]
 
-    def nearby(self) -> Iterator[Version]:
-        """The files in which a tool may be declared in a way that no style reads."""
-        folders = {folder_of(path) for path in self.declaring}
-        for path, scan in self._in_server_packages.items():
-            if scan.tools or scan.tie == "mcp" or folder_of(path) in folders or self._paths.may_keep_names(path):
-                yield Version(path, self._read(path), scan)
-
     def leftovers(self, names: Collection[str]) -> guards.Leftovers:
-        return guards.leftovers(names, self.nearby(), self._paths.alias_words)
+        # A file that declares tools may build a name from its parts.
+        building = (path for path in self._nearby if self.scans[path].tools or self.scans[path].dynamic)
+        paths = dict.fromkeys([*building, *self._holding(names, self._nearby)])
+        files = (Version(path, self._read(path), self.scans[path]) for path in paths)
+        return guards.leftovers(names, files, self._paths.alias_words)
 
     def in_data(self, names: Collection[str]) -> set[str]:
         """Those of `names` that a file of tool definitions holds, or is named after."""
@@ -87,10 +86,23 @@ class Today:
         found = {name for name in names if self.is_live(name)}
         if rest := [name for name in names if name not in found]:
             left = self.leftovers(rest)
-            found |= left.served | left.implemented | guards.quoted(rest, map(self._read, self.scans))
+            found |= left.served | left.implemented | guards.quoted(rest, self._texts_with(rest, self.scans))
             if any(self.scans[path].dynamic for path in self.declaring):
-                found |= guards.defined(rest, (file.text for file in self.nearby())) | self.in_data(rest)
+                found |= guards.defined(rest, self._texts_with(rest, self._nearby)) | self.in_data(rest)
         return found
+
+    def _texts_with(self, names: Collection[str], paths: Iterable[str]) -> Iterator[str]:
+        return map(self._read, self._holding(names, paths))
+
+    @cached_property
+    def _nearby(self) -> list[str]:
+        """The files in which a tool may be declared in a way that no style reads."""
+        folders = {folder_of(path) for path in self.declaring}
+        return [
+            path
+            for path, scan in self._in_server_packages.items()
+            if scan.tools or scan.tie == "mcp" or folder_of(path) in folders or self._paths.may_keep_names(path)
+        ]
 
     @cached_property
     def _in_server_packages(self) -> Mapping[str, Declarations]:
@@ -103,7 +115,7 @@ class Today:
 
     @cached_property
     def _constants(self) -> Constants:
-        return Constants(file.text for file in self.nearby() if self.declaring)
+        return Constants(map(self._read, self._nearby if self.declaring else ()))
 
     @cached_property
     def _live(self) -> set[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from toolrot.errors import UnreadableError
 from toolrot.progress import Progress
 from toolrot.sources.own_server.declarations import Declarations, Scanner
+from toolrot.sources.own_server.texts import SourceTexts
 from toolrot.sources.repo import Repo
 from toolrot.workspace.history import blob_id
 
@@ -13,7 +14,7 @@ class SourceTree:
     def __init__(self, repo: Repo, stamps: dict[str, str]) -> None:
         workspace = repo.workspace
         self._workspace, self._memo, self._stamps = workspace, repo.memo, stamps
-        self.text = repo.text
+        self.texts = SourceTexts(workspace.read)
         self.scans: dict[str, Declarations] = {}
         #: The id that git would give each file.
         self.blobs: dict[str, str] = {}

@@ -1,9 +1,10 @@
 """Finds where the source defines a name that a declaration uses."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import cache
 
+from toolrot.sources.own_server.texts import SourceTexts
 from toolrot.syntax.code import Code, suffix_of
 
 
@@ -12,8 +13,8 @@ class OpenListError(Exception):
 
 
 class Definitions:
-    def __init__(self, paths: Collection[str], read: Callable[[str], str]) -> None:
-        self._paths, self._read = paths, cache(read)
+    def __init__(self, paths: Collection[str], texts: SourceTexts) -> None:
+        self._paths, self._texts, self._read = paths, texts, cache(texts.of)
         self.code = cache(self._code)
         self.holding = cache(self._files_holding)
 
@@ -32,4 +33,4 @@ class Definitions:
         return Code(self._read(path), suffix_of(path))
 
     def _files_holding(self, name: str) -> list[str]:
-        return [path for path in self._paths if name in self._read(path)]
+        return [path for path in self._texts.holding([name], self._paths) if name in self._read(path)]
