@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=schema.json
 # How source code declares MCP tools and servers. docs/own-servers.md explains the keys.
 # Patterns are verbose, and see code with its comments blanked and each string of several words filled with `~`.
+# One that starts with plain text is ten times faster, so `\n` stands for the start of a line.
 sdks:
   # Any language
 
@@ -34,7 +35,7 @@ sdks:
   server-info:
     declares: server
     suffixes: [.py, .js, .mjs, .cjs, .ts, .mts, .go, .rs, .rb, .php]
-    needles: [protocolVersion, ProtocolVersion]
+    needles: [rotocolVersion]
     pattern: |
       erverInfo ["']? (?: :\ | \ =\ | \ =>\ ) [\w.\[\]]{0,30}? [{\[] (?= \s*+ ["']? [nN]ame )
     keys: [name, Name]
@@ -93,13 +94,14 @@ sdks:
     suffixes: [.py]
     needles: [.tool(]
     pattern: |
-      (?m) ^ [\ \t]*+ [\w.]{1,80} \.tool \(
+      \n [\ \t]*+ [\w.]{1,80} \.tool \(
     keys: [name]
     position: 0
     then: |
       \( \s*+ (?: [\w.]++ \( \s*+ )? (?:\w++\.)*+ (?P<symbol> [a-z]++_\w++ ) \s*+ \)
     function: 0
     sample: |
+      from pages import mcp
       mcp.tool()(list_pages)
       mcp.tool(name="close_page")(close)
       mcp.tool(pages.open_page)
@@ -290,7 +292,7 @@ sdks:
     suffixes: *scripts
     needles: [TOOL, Tool]
     pattern: |
-      (?m) ^ [\ \t]++ ["']? (?P<symbol> [a-z][a-z0-9]*+ (?: [_-] [a-z0-9]++ )++ ) ["']? :\ \{
+      \n [\ \t]++ ["']? (?P<symbol> [a-z][a-z0-9]*+ (?: [_-] [a-z0-9]++ )++ ) ["']? :\ \{
       (?= \s*+ description: (?: "(?:[^"\\]|\\.)*+" | '(?:[^'\\]|\\.)*+' | `(?:[^`\\]|\\.)*+` | [^,{}"'`] )*+ ,
           \s*+ (?: schema | inputSchema ) \b )
     sample: |

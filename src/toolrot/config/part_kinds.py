@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
+from toolrot.patterns import lazy_pattern
+
 NameKey = Literal["the_name", "another_name", "ignored"]
 
 
 class PartKind(NamedTuple):
     name: str
-    declared: tuple[tuple[str, NameKey], ...]
+    declared: tuple[tuple[re.Pattern[str], NameKey], ...]
     slash: bool
     calls: str
     folders: str
@@ -23,7 +25,7 @@ class PartKind(NamedTuple):
     def of(cls, name: str, entry: Mapping[str, Any]) -> "PartKind":
         return cls(
             name,
-            tuple((place["path"], place.get("name_key", "ignored")) for place in entry["declared"]),
+            tuple((lazy_pattern(at["path"], re.VERBOSE), at.get("name_key", "ignored")) for at in entry["declared"]),
             entry.get("slash", False),
             entry["calls"],
             entry.get("folders", ""),
@@ -55,7 +57,7 @@ class PartFile(NamedTuple):
 def part_file(path: str, kinds: Iterable[PartKind]) -> PartFile | None:
     for kind in kinds:
         for pattern, name_key in kind.declared:
-            if match := re.search(pattern, path, re.VERBOSE):
+            if match := pattern.search(path):
                 groups = tuple((match.groupdict().get("group") or "").split("/")[:-1])
                 return PartFile(kind.name, path, match["name"], groups, name_key)
     return None

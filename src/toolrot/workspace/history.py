@@ -120,11 +120,13 @@ def text_or_nothing(data: bytes) -> str:
 
 def changes_in(raw: str, endings: tuple[str, ...]) -> list[BlobChange]:
     """Return the changes in one of `raw_changes` to files with one of `endings`."""
-    rows = ((path, *details.split(" ")) for details, path in _rows(raw) if path.endswith(endings))
-    return [
-        BlobChange(repo_path(path), old if old_mode[:4] == ":100" else None, new if new_mode[:3] == "100" else None)
-        for path, old_mode, new_mode, old, new, _ in rows
-    ]
+    found = []
+    for details, path in _rows(raw):
+        if path.endswith(endings):
+            old_mode, new_mode, old, new, _ = details.split(" ")
+            is_old_regular, is_new_regular = old_mode.startswith(":100"), new_mode.startswith("100")
+            found.append(BlobChange(repo_path(path), old if is_old_regular else None, new if is_new_regular else None))
+    return found
 
 
 def added_in(raw: str) -> list[str]:

@@ -143,11 +143,11 @@ def called_in_the_doc(case: Case) -> bool:
 def among_live_parts(case: Case) -> bool:
     """It opens an item or stands in a run of names, beside a live part, where the text speaks of its kind."""
     hit, live = case.hit, case.facts.project.harness.live
+    if not any(name in live and is_distinctive(name) for name in _neighbours(hit)):
+        return False
     titles = [title for _, title in hit.place.headings[-1:]]
     about = " ".join([hit.line_before, hit.line_after, hit.lead_in, *titles])
-    if not hit.language[rf"\b {nouns_of(hit, case.mention.ref.kind)}"].search(about):
-        return False
-    return any(name in live and is_distinctive(name) for name in _neighbours(hit))
+    return bool(hit.language[rf"\b {nouns_of(hit, case.mention.ref.kind)}"].search(about))
 
 
 @feature
@@ -194,8 +194,9 @@ def only_script_so_named(case: Case) -> bool:
     """It is a script's name of several words that no live file has, in a sentence from before it left, or `audited`."""
     name = case.hit.text
     is_its_own = name in case.facts.gone_parts.scripts and is_distinctive(name.rpartition(".")[0])
-    is_meant = audited(case) or (named_while_it_lived(case) and not in_a_fence(case))
-    return is_its_own and name not in _by_file_name(case.facts) and is_meant
+    if not is_its_own or name in _by_file_name(case.facts):
+        return False
+    return audited(case) or (named_while_it_lived(case) and not in_a_fence(case))
 
 
 @feature
@@ -322,5 +323,6 @@ def _stems(facts: Facts) -> Collection[str]:
 
 @lru_cache(maxsize=16)
 def _says_it_is_gone(doc: Doc, name: str) -> bool:
-    spans = (match.span() for match in re.finditer(rf"(?<![\w-]){re.escape(name)}(?![\w-])", doc.text))
+    word = re.escape(name)
+    spans = (match.span() for match in re.finditer(rf"{word}(?<![\w-]{word})(?![\w-])", doc.text))
     return any(map(history.is_said_to_be_gone, hits(doc, spans)[:50]))

@@ -60,12 +60,12 @@ class Scanner:
     def scan_names(self, path: str, data: bytes) -> Declarations:
         """Return `scan`, but with a tie only where the declarations themselves show one. Few old versions need more."""
         plain = with_plain_ascii(data)
-        if _is_bundle(plain, self._signs("bundler_signs")):
-            return Declarations()
         lowered = plain.lower()
         says_mcp = b"mcp" in lowered or b"modelcontextprotocol" in lowered
         is_candidate = says_mcp or b"tool" in lowered or b"inputschema" in lowered or _is_described(plain)
-        styles = self._styles.matching(suffix_of(path), plain) if is_candidate or self._styles.team_needs(plain) else []
+        if not (is_candidate or self._styles.team_needs(plain)) or _is_bundle(plain, self._signs("bundler_signs")):
+            return Declarations()
+        styles = self._styles.matching(suffix_of(path), plain)
         code = Code(decode(data) if styles else "", suffix_of(path))
         found = list(declarations(code, styles))
         tools = [(start, value) for style, start, value, _ in found if style.declares == "tool"]
@@ -114,7 +114,8 @@ def declarations(code: Code, styles: list[Style]) -> Iterator[Declaration]:
             seen.add(opening)
             following = matches[index + 1].start() if index + 1 < len(matches) else len(code.text)
             limit = following if style.each else min(following, match.end() + _LONGEST_CLASS)
-            start = opening if style.enclosing and opening is not None else match.start()
+            start = match.end() - len(match[0].removeprefix("\n"))
+            start = opening if style.enclosing and opening is not None else start
             for value in _names(code, values, style, match, opening, limit):
                 yield Declaration(style, start, value, opening)
 

@@ -78,10 +78,8 @@ class SourceHistory:
         before = [self._version(path, blob, blobs[blob]) for path, blob in changed.items() if blob in blobs]
         if not any(file.scan.tools or file.scan.servers for file in before):
             return SourceChange(), unread
-        written = [path for path, blob in tree.blobs.items() if at_base.get(path) != blob]
-        return compare(
-            before, [Version(path, tree.texts.of(path), tree.scans[path]) for path in sorted(written)]
-        ), unread
+        written = sorted(path for path, blob in tree.blobs.items() if at_base.get(path) != blob)
+        return self._compare(before, [Version(path, tree.texts.of(path), tree.scans[path]) for path in written]), unread
 
     def _with_declarations(self, changes: _Changes, key: str) -> set[str]:
         """Return the files whose every version is worth reading: those that declare something in a sample of them.
@@ -144,7 +142,7 @@ class SourceHistory:
             before = [self._version(path, old, blobs[old]) for path, old, _ in files if old]
             after = [self._version(path, new, blobs[new]) for path, _, new in files if new]
             absent = {blob for path, blob in _versions_in(losing[name]) if (path, blob) not in scans}
-            found[name] = compare(before, after), sorted(absent)
+            found[name] = self._compare(before, after), sorted(absent)
         return found
 
     def _scan_all(self, versions: Iterable[tuple[str, str]]) -> _Scans:
@@ -171,7 +169,15 @@ class SourceHistory:
         return followed if any(file.old for file in followed) else []
 
     def _version(self, path: str, blob: str, data: bytes) -> Version:
-        return Version(path, history.text_or_nothing(data), self._scanner.with_tie(self._scan(path, blob, data), data))
+        return Version(path, history.text_or_nothing(data), self._scan(path, blob, data))
+
+    def _compare(self, before: list[Version], after: list[Version]) -> SourceChange:
+        """Return `compare`. Whose tools a file has is worked out only for one that lost some."""
+        change = compare(before, after)
+        losing = {loss.path for loss in change.tools}
+        old = (file for file in before if file.path in losing)
+        ties = {path: self._scanner.with_tie(scan, text.encode("utf-8", "replace")).tie for path, text, scan in old}
+        return change._replace(tools=tuple(loss._replace(tie=ties[loss.path]) for loss in change.tools))
 
     def _scan(self, path: str, blob: str, data: bytes) -> Declarations:
         key = suffix_of(path), blob

@@ -35,8 +35,10 @@ def parts_change(changes: Sequence[BlobChange], settings: Settings) -> PartsChan
         return settings.paths.is_page_or_script(path) or part_at(path, settings) is not None
 
     deleted = [(path, old) for path, old, new in changes if old and not new and counts(path)]
-    added = [(path, new) for path, old, new in changes if new and not old] if deleted else []
     edited = [(path, old) for path, old, new in changes if old and new and _goes_by_its_name_key(path, settings)]
+    if not deleted:
+        return PartsChange([], [], edited)
+    added = [(path, new) for path, old, new in changes if new and not old]
     by_blob = _heirs(deleted, added, lambda _, blob: blob)
     by_name = _heirs(deleted, added, lambda path, _: _own_name(path))
     by_stem = _heirs(deleted, added, lambda path, _: posixpath.splitext(path)[0])
