@@ -34,9 +34,7 @@ class Harness(NamedTuple):
 def words_in(text: str) -> set[str]:
     # Most words of a text are repeats, and splitting is far cheaper than matching.
     runs = set(text.encode("utf-8", "replace").translate(_WITHOUT_PUNCTUATION).split())
-    plain = b" ".join([run.strip(b".-") for run in runs if run.isascii()])
-    others = b" ".join([run for run in runs if not run.isascii()])
-    return {*plain.decode().split(), *re.findall(_WORD, others.decode())}
+    return set(re.findall(_WORD, b" ".join(runs).decode()))
 
 
 def names_in(text: str, wanted: set[str]) -> set[str]:

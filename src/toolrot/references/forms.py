@@ -89,9 +89,12 @@ def of_word(hit: Hit, target: SearchTarget, word: SearchWord) -> Mention:
 
 def is_a_name_of_its_own(hit: Hit, word: SearchWord) -> bool:
     """Return whether a tool's name or a phrase stands apart, in no path or code. It needs no parse of the Markdown."""
-    if word.tool and not is_distinctive(hit.text) and not hit.follows(_MARKUP_BEFORE):
+    if hit.glued_left or hit.glued_right or hit.in_url or hit.precedes(_THEN_PATH):
         return False
-    if hit.glued_left or hit.glued_right or hit.in_url or hit.precedes(_THEN_PATH) or hit.follows(_AFTER_CODE):
+    if hit.reach_back(1) == "`":
+        return True
+    is_ordinary_word = word.tool and not is_distinctive(hit.text)
+    if (is_ordinary_word and not hit.follows(_MARKUP_BEFORE)) or hit.follows(_AFTER_CODE):
         return False
     return not hit.follows(r"\w/") or bool(hit.follows(_OTHER_TOOLS))
 

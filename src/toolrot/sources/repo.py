@@ -211,18 +211,17 @@ class Repo:
 
     def _read_config(self, client: Client, path: Path, *, abridged: bool = False) -> ConfigFile | None:
         """Any file as `client`'s config. With `abridged`, only what matters here is kept of a large one."""
-        shown, part = self.workspace.shown(path), None
         try:
-            data = self.workspace.read(path)
+            data, part = self.workspace.read(path), None
             if data is None:
                 return None
             if abridged and len(data) > _LARGE and (sections := client.home_sections(self.workspace.project_keys)):
                 from toolrot.syntax.json_prune import prune
 
                 part = prune(data, sections)
-            source = source_of(shown, part or data)
+            source = source_of(self.workspace.shown(path), part or data)
         except UnreadableError as error:
-            return unreadable(client, Source(shown, ""), str(error))
+            return unreadable(client, Source(self.workspace.shown(path), ""), str(error))
         return read_config(client, source)._replace(abridged=part is not None)
 
     def home_configs(self, client: Client) -> list[ConfigFile]:

@@ -15,6 +15,8 @@ from toolrot.references.lists.entry import Effect, Form, ListEntry, Subject
 
 
 class _Option(NamedTuple):
+    #: A text without this, in any letter case, is not searched for the pattern.
+    sign: str
     pattern: str
     effect: Effect
     subject: Subject
@@ -26,20 +28,20 @@ class _Option(NamedTuple):
 
 _A_TOOL = r"""["']? (?: mcp_ | [A-Z]\w* (?: [(,"'] | \Z ) )"""
 _OPTIONS = (
-    _Option(r"--allowedTools", "selects", "tool", CLAUDE, _A_TOOL),
-    _Option(r"--disallowed (?: Tools | -tools )", "restricts", "tool", CLAUDE, _A_TOOL),
-    _Option(r"--allowed-tools", "selects", "tool", None, _A_TOOL),
-    _Option(r"--exclude-tools", "restricts", "tool", None, _A_TOOL),
+    _Option("--allowed", r"--allowedTools", "selects", "tool", CLAUDE, _A_TOOL),
+    _Option("--disallowed", r"--disallowed (?: Tools | -tools )", "restricts", "tool", CLAUDE, _A_TOOL),
+    _Option("--allowed", r"--allowed-tools", "selects", "tool", None, _A_TOOL),
+    _Option("--exclude-", r"--exclude-tools", "restricts", "tool", None, _A_TOOL),
     # The same lists as an action's inputs, an SDK's arguments or a script's variables.
-    _Option(r"(?: [A-Z_]+_ )? (?i: allowed_?tools )", "selects", "tool"),
-    _Option(r"(?: [A-Z_]+_ )? (?i: disallowed_?tools )", "restricts", "tool"),
+    _Option("allowed", r"(?: [A-Z_]+_ )? (?i: allowed_?tools )", "selects", "tool"),
+    _Option("disallowed", r"(?: [A-Z_]+_ )? (?i: disallowed_?tools )", "restricts", "tool"),
     # Settings that are given as JSON text.
-    _Option(r"""(?<=") allow (?= \\?" \s*:\s* \[ )""", "grants", "tool"),
-    _Option(r"""(?<=") (?: deny | ask ) (?= \\?" \s*:\s* \[ )""", "restricts", "tool"),
-    _Option(r"--allow-tool", "grants", "call"),
-    _Option(r"--deny-tool", "restricts", "call"),
-    _Option(r"--allowed-mcp-server-names", "selects", "server", None, r"""["']? [\w,-]+ ["']? \Z"""),
-    _Option(r"--disable-mcp-server | mcp [ ] disable", "restricts", "server"),
+    _Option('"allow', r"""(?<=") allow (?= \\?" \s*:\s* \[ )""", "grants", "tool"),
+    _Option('"', r"""(?<=") (?: deny | ask ) (?= \\?" \s*:\s* \[ )""", "restricts", "tool"),
+    _Option("--allow-", r"--allow-tool", "grants", "call"),
+    _Option("--deny-", r"--deny-tool", "restricts", "call"),
+    _Option("--allowed", r"--allowed-mcp-server-names", "selects", "server", None, r"""["']? [\w,-]+ ["']? \Z"""),
+    _Option("disable", r"--disable-mcp-server | mcp [ ] disable", "restricts", "server"),
 )
 #: What leads to the value: `--a x`, `--a=x`, `a: x`, `a = x`, or the `", ` between two items of an argument list.
 _TO_VALUE = r"""(?: \\?["'] [ ]* [,:] \s* | [ ]* = [ ]* | : [ ]+ | (?: \s | \\\n )+ )"""
@@ -70,14 +72,14 @@ def option_entries(text: str) -> Iterator[ListEntry]:
     lowered = text.lower()
     if not any(word in lowered for word in (*TELLING_WORDS, *_JSON_KEYS)):
         return
-    for option in _OPTIONS:
+    for option in (option for option in _OPTIONS if option.sign in lowered):
         pattern = rf"(?<![\w-]) (?P<option> {option.pattern} ) {_TO_VALUE}"
         for number, found in enumerate(re.finditer(pattern, text, re.VERBOSE)):
             for name, start, form in _names_after(text, found.end(), option):
                 yield ListEntry(
                     name, start, option.effect, option.subject, form, (found["option"], number), client=option.client
                 )
-    for number, override in enumerate(_CODEX_OVERRIDE.finditer(text)):
+    for number, override in enumerate(_CODEX_OVERRIDE.finditer(text) if "mcp_servers" in text else ()):
         yield ListEntry(
             override["name"], override.start("name"), "restricts", "server", "embedded", ("-c", number), client=CODEX
         )
