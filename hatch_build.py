@@ -1,6 +1,7 @@
 """Parses the built-in rules when toolrot is built, also for an editable install."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
@@ -12,4 +13,5 @@ class PrebuiltRules(BuildHookInterface):
         from toolrot.config import prebuilt
         from toolrot.config.load import built_in_packs
 
-        prebuilt.write(built_in_packs(""))
+        with suppress(OSError):  # Built from a read-only folder, it parses them at its first run.
+            prebuilt.write(built_in_packs(""))

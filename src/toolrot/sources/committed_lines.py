@@ -1,35 +1,27 @@
 """The lines of old commits that hold some words. A file that several of the commits share is read once."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 
 from toolrot.errors import UnreadableError
 from toolrot.facts.needles import with_plain_ascii
-from toolrot.facts.scan import Scan
 from toolrot.facts.substrings import Substrings
-from toolrot.sources.repo import Repo
-from toolrot.workspace.git import GitError
+from toolrot.workspace.git import Git, GitError
 
 
-def source_files(scan: Scan) -> list[str]:
-    """Return the source files that this run reads as it does docs."""
-    return [path for path, kind in scan.kinds.items() if kind == "source"]
-
-
-def lines_with(repo: Repo, scan: Scan, words: Collection[str], commits: Iterable[str]) -> dict[str, list[str]]:
+def lines_with(
+    git: Git, words: Collection[str], commits: Iterable[str], is_wanted: Callable[[str], bool]
+) -> dict[str, list[str]]:
     """Return each commit's lines with any of `words`, whose ASCII letters may be in either case.
 
-    They are those of its docs, its data and the `source_files`, as far as this clone has them.
+    They are those of the files whose path `is_wanted`, as far as this clone has them.
     """
-    git = repo.workspace.git
-    assert git is not None
     blobs_of: dict[str, list[str]] = {commit: [] for commit in commits}
-    is_read = dict.fromkeys(source_files(scan), True)
+    is_wanted = cache(is_wanted)
     for commit in blobs_of:
         with suppress(GitError):
-            files = git.snapshot(commit, [])
-            is_read |= {path: repo.paths.kind(path) in ("doc", "data") for path in files if path not in is_read}
-            blobs_of[commit] = [blob for path, blob in files.items() if is_read[path]]
+            blobs_of[commit] = [blob for path, blob in git.snapshot(commit, []).items() if is_wanted(path)]
     finder = Substrings(word.encode("utf-8", "replace").lower() for word in words if word)
     contents = git.each_blob(blob for blobs in blobs_of.values() for blob in blobs)
     lines = {blob: list(_lines_in(data, finder)) for blob, data in contents}

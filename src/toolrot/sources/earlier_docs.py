@@ -14,7 +14,7 @@ from toolrot.facts.ref import Ref
 from toolrot.facts.scan import Scan
 from toolrot.facts.targets import is_short, name_pattern
 from toolrot.model import Related, Span
-from toolrot.sources.committed_lines import lines_with, source_files
+from toolrot.sources.committed_lines import lines_with
 from toolrot.sources.repo import Repo
 from toolrot.sources.written import tools_by_server
 from toolrot.workspace.memo import digest
@@ -37,14 +37,19 @@ def before_removal(repo: Repo, facts: Facts, scan: Scan) -> Iterator[Fact]:
     if not (git and by_commit):
         return
     newest = {f"{commit} {digest(*servers)}": commit for commit, servers in list(by_commit.items())[-_MAX_COMMITS:]}
+    source = {path for path, kind in scan.kinds.items() if kind == "source"}
+
+    def is_read(path: str) -> bool:
+        """An old commit is read as today's files are: its docs, its data, and only the source that is read now."""
+        return path in source or repo.paths.kind(path) in ("doc", "data")
 
     def search(keys: list[str]) -> dict[str, _Found]:
         commits = {key: newest[key] for key in keys}
         words = {_word_of(server) for commit in commits.values() for server in by_commit[commit]}
-        lines = lines_with(repo, scan, words, commits.values())
+        lines = lines_with(git, words, commits.values(), is_read)
         return {key: _found_in(lines[commit], by_commit[commit]) for key, commit in commits.items()}
 
-    inputs = [git.extent, repo.settings_key, *source_files(scan)]
+    inputs = [git.extent, repo.settings_key, *sorted(source)]
     for found in repo.memo.of_objects("earlier-docs", newest, search, inputs=inputs).values():
         for server, (tokens, lines) in found.items():
             tools = tools_by_server(tokens, facts).get(spelling.key(server), ())

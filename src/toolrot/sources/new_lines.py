@@ -12,7 +12,7 @@ from toolrot.facts.facts import Facts
 from toolrot.facts.needles import NeedleFinder, prepare
 from toolrot.facts.scan import Scan
 from toolrot.model import Skip
-from toolrot.sources.committed_lines import lines_with, source_files
+from toolrot.sources.committed_lines import lines_with
 from toolrot.sources.repo import Repo
 from toolrot.syntax.text import decode
 from toolrot.workspace.git import Git, GitError
@@ -43,7 +43,7 @@ def new_lines(
     if not added:
         return frozenset(), skipped
     # Text that moved from another file is not added. A copy is, since the project now has it more often.
-    before = _committed(repo, scan, base, sorted({_word_to_find(line, own) for (_, line), own in added.items()}))
+    before = _committed(repo, git, base, sorted({_word_to_find(line, own) for (_, line), own in added.items()}))
     found = {(path, line_digest(line)) for path, line in added}
     if any(before[digest] for _, digest in found):
         now = Counter(line_digest(line) for path in paths for line in repo.text(path).split("\n"))
@@ -84,14 +84,14 @@ def _changed(repo: Repo, git: Git, base: str, scan: Scan, paths: list[str]) -> d
     return {path: blob for path, blob in scan.answers(f"changed since {base}", paths, old_blob) if blob is not None}
 
 
-def _committed(repo: Repo, scan: Scan, base: str, words: list[str]) -> Counter[str]:
+def _committed(repo: Repo, git: Git, base: str, words: list[str]) -> Counter[str]:
     """The digests of the base's lines with any of `words`. It takes a search of the whole commit."""
 
     def search() -> list[str]:
-        return sorted(map(line_digest, lines_with(repo, scan, words, [base])[base]))
+        lines = lines_with(git, words, [base], lambda path: not repo.paths.excluded(path))
+        return sorted(map(line_digest, lines[base]))
 
-    inputs = [base, repo.settings_key, *words, "", *source_files(scan)]
-    return Counter(repo.memo.of_state("committed-lines", inputs, search))
+    return Counter(repo.memo.of_state("committed-lines", [base, *words, "", *repo.settings.exclude], search))
 
 
 def _word_to_find(line: str, needles: set[bytes]) -> str:

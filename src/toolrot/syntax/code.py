@@ -2,8 +2,7 @@
 
 import re
 from bisect import bisect_left
-from functools import cached_property, lru_cache
-from itertools import chain, zip_longest
+from functools import cached_property
 from typing import NamedTuple
 
 from toolrot.patterns import lazy_pattern
@@ -22,11 +21,11 @@ _REGEX_LITERAL = r""" / (?<=[(=,:\ ]/) (?![\s>=]) (?: [^/\\\n] | \\. ){1,200}+ /
 _BACKTICKED = r""" ` [^`]*+ `? """
 _VERBATIM = r""" @" (?: [^"]++ | "" )*+ "? """  # @"C:\"
 _RUST_LITERAL = r"""
-    r(?P<end>\#{1,8})" .*? (?: "(?P=end) | \Z )  # r#"raw"#
-  | " (?: [^"\\]++ | \\. )*+ "?                  # a string, which may span lines
-  | ' (?: [^'\\] | \\. ) '                       # '"', but not the lifetime 'a
+    r(\#{1,8})" .*? (?: "\1 | \Z )        # r#"raw"#
+  | " (?: [^"\\]++ | \\. )*+ "?           # a string, which may span lines
+  | ' (?: [^'\\] | \\. ) '                # '"', but not the lifetime 'a
 """
-_HEREDOC = r""" <<[<~-] ['"]? (?P<end>[A-Z_]{1,40}+) .*? (?: \n[\ \t]*+ (?P=end) \b | \Z ) """  # <<~TEXT ... TEXT
+_HEREDOC = r""" <<[<~-] ['"]? ([A-Z_]{1,40}+) .*? (?: \n[\ \t]*+ \1 \b | \Z ) """  # <<~TEXT ... TEXT
 
 _PLACEHOLDER = r""" < [A-Za-z] [^<>\n]{0,100}+ > """  # <one of: a, b>
 _COMMENT_IN_A_SAMPLE = r""" (?: \# | // ) (?= \s ) [^\n]*+ """  # but not #12, or the // of an address
@@ -80,11 +79,8 @@ class Code:
 
     @cached_property
     def masked(self) -> str:
-        pattern = re.compile(f"({'|'.join(_NOT_CODE.get(self.suffix, _C_LIKE))})", re.VERBOSE | re.DOTALL)
-        # Splitting gives some code, then a comment or a string, and then the other groups of that match.
-        pieces, step = pattern.split(self.text), pattern.groups + 1
-        pairs = zip_longest(pieces[::step], map(_blanked, pieces[1::step]), fillvalue="")
-        return "".join(chain.from_iterable(pairs))
+        pattern = "|".join(_NOT_CODE.get(self.suffix, _C_LIKE))
+        return re.sub(pattern, _blanked, self.text, flags=re.VERBOSE | re.DOTALL)
 
     def is_in_sentence(self, position: int) -> bool:
         """Return whether `position` is in a string of several words."""
@@ -164,8 +160,8 @@ def suffix_of(path: str) -> str:
     return path[path.rfind(".") :]
 
 
-@lru_cache(maxsize=4096)  # One version of a file has nearly the same strings as the next.
-def _blanked(text: str) -> str:
+def _blanked(match: re.Match[str]) -> str:
+    text = match[0]
     if text.startswith(("#", "//", "/*")):
         return " " * len(text)
     if len(text) < 2 or _NAME_IN_QUOTES.fullmatch(text):
