@@ -41,6 +41,14 @@ def test_the_wheel_runs_with_its_packs(wheel, folder, tmp_path):
     assert folder.spawn(sys.executable, "-m", "toolrot", "rules").returncode == 0
 
 
+def test_a_first_run_of_the_wheel_parses_no_yaml(wheel, repo, tmp_path):
+    zipfile.ZipFile(wheel).extractall(tmp_path / "site")
+    repo.commit({".mcp.json": mcp(serena="s"), **DOC}).write({".mcp.json": mcp()})
+    repo.env["PYTHONPATH"] = str(tmp_path / "site")
+    done = repo.spawn(sys.executable, "-X", "importtime", "-m", "toolrot", "check")
+    assert ("CLAUDE.md:1:6" in done.stdout, "ruamel" in done.stderr) == (True, False)
+
+
 def test_the_demo(folder):
     done = folder.spawn(sys.executable, str(ROOT / "examples" / "demo.py"))
     assert (done.returncode, len([line for line in done.stdout.splitlines() if "[removed-server]" in line])) == (0, 3)

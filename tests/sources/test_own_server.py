@@ -6,6 +6,7 @@ import pytest
 from support import mcp
 
 from toolrot.facts.scan import Scan
+from toolrot.sources.own_server.reader import OwnSource
 
 HEADER = 'from mcp.server.fastmcp import FastMCP\nmcp = FastMCP("desk")\n'
 DOC = "Join them with `merge_tickets`.\n"
@@ -335,3 +336,11 @@ def test_a_check_that_sees_a_removal_counts_the_lines_that_it_does_not_report(re
     assert "2 other lines in 1 file" in note
     assert "`toolrot tools desk/merge_tickets`" in note
     assert repo.commit().report()["notes"] == []
+
+
+def test_source_is_searched_only_for_a_word_that_a_doc_puts_as_a_tool(repo, monkeypatch):
+    asked, in_code = [], OwnSource.in_code
+    monkeypatch.setattr(OwnSource, "in_code", lambda self, names: asked.extend(names) or in_code(self, names))
+    doc = "`list_tickets` gives each `ticket_number`.\n\nOn the desk server, call `close_ticket`.\n"
+    repo.commit({"server.py": server("list_tickets", "merge_tickets"), "CLAUDE.md": doc})
+    assert (repo.found(), asked) == (["warning unknown-tool CLAUDE.md:3"], ["close_ticket"])

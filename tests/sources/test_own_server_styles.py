@@ -142,3 +142,8 @@ def test_the_start_of_a_declaration_may_repeat_without_end(name):
     found = version("a" + sample_suffix(entry), text)
     assert len(found.scan.tools) <= 2 * len(entry["finds"])
     assert not guards.leftovers(["never_written"], [found], ["alias"]).mentioned
+
+
+def test_a_pattern_that_starts_at_a_line_break_gives_the_line_after_it():
+    [tool] = SCANNER.scan("a.py", b"from pages import mcp\r\n\r\nmcp.tool()(list_pages)\r\n").tools
+    assert (tool.name, tool.line) == ("list_pages", 3)

@@ -3,6 +3,7 @@
 import inspect
 import random
 import re
+from itertools import accumulate
 
 import pytest
 from hypothesis import given
@@ -10,13 +11,17 @@ from hypothesis import strategies as st
 
 from toolrot.config.load import load_settings
 from toolrot.facts.needles import NeedleFinder, exact_needle, needle, qualified_needle
+from toolrot.facts.parts import words_in
 from toolrot.facts.scan import Scan
 from toolrot.facts.substrings import Substrings
 from toolrot.facts.targets import name_matches, name_pattern
 from toolrot.references import history
 from toolrot.references.doc import Doc
 from toolrot.references.hit import Hit
+from toolrot.sources.own_server.styles import Styles
+from toolrot.sources.own_server.texts import SourceTexts
 from toolrot.syntax import markdown
+from toolrot.syntax.code import Code
 from toolrot.syntax.sections import only_sections_with
 from toolrot.workspace.root import Workspace
 
@@ -117,3 +122,42 @@ def test_a_qualified_needle_reads_no_file_again():
     files = {"a.md": b"mcp__plugin_kit_shop__get_item", "b.md": b"mcp__other__get_item"}
     scan = Scan(dict.fromkeys(files, "doc"), files.pop, [], "RESULT")
     assert scan.holding([qualified_needle("shop__get_item")]) == {"a.md"}
+
+
+@given(st.text("([{}])a", max_size=40), st.randoms(use_true_random=False))
+def test_brackets_close_where_counting_says_in_whatever_order_they_are_asked_for(text, dice):
+    def counted(opening):
+        depths = accumulate((character in "([{") - (character in ")]}") for character in text[opening:])
+        return next((opening + distance for distance, depth in enumerate(depths) if not depth), len(text))
+
+    openings, code = [index for index, character in enumerate(text) if character in "([{"], Code(text, ".py")
+    dice.shuffle(openings)
+    assert list(map(code.closing, openings)) == list(map(counted, openings))
+
+
+NEEDLES = ["Tool(", "ool", "a tool or a pool", "x" * 20 + "Tool", "Tool" + "x" * 30, "handler"]
+
+
+@given(st.lists(st.sampled_from([*NEEDLES, "Tool", "x" * 19, "x" * 60, " ", "(", "hand"])).map("".join))
+def test_a_style_is_tried_where_a_plain_search_finds_its_needle(text):
+    styles = Styles(dict, {item: {"suffixes": [".py"], "needles": [item], "pattern": ""} for item in NEEDLES})
+    assert [style.needles[0] for style in styles.matching(".py", text.encode())] == [n for n in NEEDLES if n in text]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("name", ["close_page", "web.close-page", "close_page_tool"])
+def test_source_is_read_for_a_name_in_any_spelling(name, encoding):
+    texts = ["class ClosePageTool", "CLOSE_PAGE", '"close/page"', "closePage()", "close the page"]
+    source = SourceTexts(lambda text: text.encode(encoding))
+    assert list(source.holding([name], texts)) == texts[:-1]
+    assert (list(source.holding([], texts)), list(source.holding(["tool"], texts))) == ([], texts)
+
+
+@given(st.text("ab1_.- :`\né—", max_size=30))
+def test_the_words_of_a_text(text):
+    assert words_in(text) == set(re.findall(r"\w[\w.-]*(?<![.-])", text))
+
+
+@pytest.mark.parametrize(("server", "expected"), [("t", ["T", "t", "t", "t"]), ("t-mcp", ["T", "t-mcp", "t", "t"])])
+def test_a_short_name_counts_only_as_a_word(server, expected):
+    assert [match[0] for match in name_matches(server, "T is not the t-mcp of mcp__t__go, 2t or\nt")] == expected

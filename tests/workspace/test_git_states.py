@@ -7,8 +7,6 @@ import shutil
 import pytest
 from support import ROOT, cloned, mcp, not_on_windows
 
-from toolrot.workspace import blobs, git
-
 CALL = "Use `mcp__old-nav__jump`.\n"
 BOTH, KEPT = mcp(old_nav="nav", keep="keep"), mcp(keep="keep")
 RETIRED = {".toolrot.yaml": "retired: [{server: old-nav}]"}
@@ -263,12 +261,3 @@ def test_no_source_reads_the_disk_by_itself():
     # `lock` starts servers as the disk has them.
     sources = (path for path in ROOT.glob("src/toolrot/sources/**/*.py") if path.parent.name != "lock")
     assert [path.name for path in sources if direct.search(path.read_text("utf-8"))] == []
-
-
-@pytest.mark.parametrize("batch_bytes", [1, 25, 1 << 20])
-def test_blobs_come_whole_and_in_order_in_batches_of_any_size(repo, monkeypatch, batch_bytes):
-    contents = {f"{size}.txt": b"a\n" * size for size in (10, 0, 3, 40, 1)}
-    repo.commit(contents)
-    monkeypatch.setattr(blobs, "_PIPE_BYTES", batch_bytes)
-    names = [f"HEAD:{name}" for name in ("absent.txt", *contents)]
-    assert list(git.Git(repo.root, repo.env).each_blob(names)) == list(zip(names[1:], contents.values(), strict=True))

@@ -41,6 +41,8 @@ class Analysis:
         for finding in report.findings:
             if finding.fingerprint not in self._accepted:
                 self._findings[finding.path].append(finding)
+        #: For each file, a text and its findings. The keystroke's answer and the look after a pause ask for the same.
+        self._last_checked: dict[str, tuple[str, list[Finding]]] = {}
         #: The files whose findings all come from their own text and the facts.
         self._self_contained = set(filter(self._is_self_contained, texts))
 
@@ -93,9 +95,13 @@ class Analysis:
         return any(finding.fingerprint not in known for finding in self._checked(path, text))
 
     def _checked(self, path: str, text: str) -> list[Finding]:
-        results = check_doc(self.doc(path, text), self._with_new_lines(path, text), self.repo.settings)
-        found = (result for result in results if isinstance(result, Finding))
-        return [finding for finding in found if not finding.historical and finding.fingerprint not in self._accepted]
+        last_text, findings = self._last_checked.get(path, (None, []))
+        if text != last_text:
+            results = check_doc(self.doc(path, text), self._with_new_lines(path, text), self.repo.settings)
+            current = (result for result in results if isinstance(result, Finding) and not result.historical)
+            findings = [finding for finding in current if finding.fingerprint not in self._accepted]
+            self._last_checked[path] = text, findings
+        return findings
 
     def _with_new_lines(self, path: str, text: str) -> Facts:
         """A line that was just typed counts as new, until the next analysis asks git whether it only moved."""
