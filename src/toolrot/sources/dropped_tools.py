@@ -28,7 +28,6 @@ def needles(repo: Repo) -> set[bytes]:
     """All that this source and the checks will ask a scan for, where a server has its usual key."""
     found = set(map(needle, repo.settings.language.words("hosts")))
     for pack in filter(attrgetter("keys"), repo.settings.packs.all):
-        found.update(map(exact_needle, pack.packages))
         found.update(exact_needle(tool) for lost in pack.lost_arguments for tool in lost.tools)
         for tool in {*pack.dropped, *(spelling.codex(tool) for tool in pack.dropped if not tool.isidentifier())}:
             found.update(tool_needles(pack.keys[0], tool))
@@ -118,7 +117,8 @@ def _is_used(host: str, scan: Scan) -> bool:
 
 def _pins_in(paths: Set[str], pack: KnownServer, scan: Scan) -> dict[str, list[str]]:
     """Those of `paths` that name the pack's package, as a workflow that starts it does, with the versions they pin."""
-    naming = sorted(paths & scan.holding(map(exact_needle, pack.packages)))
+    packages = [package.encode() for package in pack.packages]
+    naming = [path for path in sorted(paths) if any(map(scan.content(path).__contains__, packages))]
     if not naming:
         return {}
     pattern = re.compile(rf"(?<![\w-])(?:{'|'.join(map(re.escape, pack.packages))})(?:{_PIN}|(?![\w-]))")
