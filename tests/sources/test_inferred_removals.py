@@ -354,3 +354,9 @@ def test_a_published_tool_as_an_example_of_how_to_write_a_name(folder):
 def test_a_server_that_left_under_two_keys_gives_one_finding_for_a_place(repo):
     repo.commit({".mcp.json": mcp(old_nav="a", old_nav_mcp="b"), "a.md": "Ask the Old-Nav-MCP server.\n"})
     assert repo.write({".mcp.json": mcp()}).found() == ["warning removed-server a.md:1"]
+
+
+def test_a_tool_that_only_old_source_named_in_full(repo):
+    repo.commit({".mcp.json": mcp(old_nav="n"), "src/agent.ts": 'allow("mcp__old-nav__jump_to_symbol");'})
+    repo.commit({"CLAUDE.md": "Call `jump_to_symbol`.\n"}).commit({".mcp.json": mcp(), "src/agent.ts": ""})
+    assert repo.found() == ["warning removed-server CLAUDE.md:1"]

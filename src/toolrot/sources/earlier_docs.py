@@ -26,7 +26,7 @@ _MAX_COMMITS = 12
 _Found = dict[str, tuple[list[str], list[str]]]
 
 
-def before_removal(repo: Repo, facts: Facts, scan: Scan) -> Iterator[Fact]:
+def before_removal(repo: Repo, facts: Facts, _: Scan) -> Iterator[Fact]:
     """Cleaning up the qualified mentions of a server must not hide the bare names that were learned from them."""
     git = repo.workspace.git
     by_commit: dict[str, list[str]] = defaultdict(list)
@@ -37,19 +37,15 @@ def before_removal(repo: Repo, facts: Facts, scan: Scan) -> Iterator[Fact]:
     if not (git and by_commit):
         return
     newest = {f"{commit} {digest(*servers)}": commit for commit, servers in list(by_commit.items())[-_MAX_COMMITS:]}
-    source = {path for path, kind in scan.kinds.items() if kind == "source"}
-
-    def is_read(path: str) -> bool:
-        """An old commit is read as today's files are: its docs, its data, and only the source that is read now."""
-        return path in source or repo.paths.kind(path) in ("doc", "data")
 
     def search(keys: list[str]) -> dict[str, _Found]:
         commits = {key: newest[key] for key in keys}
         words = {_word_of(server) for commit in commits.values() for server in by_commit[commit]}
-        lines = lines_with(git, words, commits.values(), is_read)
+        # Source counts too: the list of tools that a program allows its agent names them in full.
+        lines = lines_with(git, words, commits.values(), lambda path: repo.paths.kind(path) is not None)
         return {key: _found_in(lines[commit], by_commit[commit]) for key, commit in commits.items()}
 
-    inputs = [git.extent, repo.settings_key, *sorted(source)]
+    inputs = [git.extent, repo.settings_key]
     for found in repo.memo.of_objects("earlier-docs", newest, search, inputs=inputs).values():
         for server, (tokens, lines) in found.items():
             tools = tools_by_server(tokens, facts).get(spelling.key(server), ())
