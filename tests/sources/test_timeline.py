@@ -28,6 +28,7 @@ def as_git_has_them(repo):
 @pytest.mark.parametrize("after_the_whole_pass", [False, True])
 def test_a_files_commits_as_history_grows_and_is_rewritten(repo, monkeypatch, depth, after_the_whole_pass):
     monkeypatch.setattr(timeline, "MAX_DEPTH", depth)
+    monkeypatch.setattr(timeline, "_KEPT_CHARACTERS", depth)
     memo = Memo(None)
     repo.commit({"a.json": "1", "deep/a.json": "1"}).commit({"b.json": "1"}).git("switch", "-qc", "side")
     repo.commit({"a.json": "2"}).commit({"a.json": "3"}).git("switch", "-q", "main")

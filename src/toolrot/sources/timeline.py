@@ -21,6 +21,7 @@ T = TypeVar("T")
 _BATCH = 100
 #: `by_commit` reads no more commits than this.
 MAX_DEPTH = 5000
+_KEPT_CHARACTERS = 16 << 20
 
 
 class Revision(NamedTuple, Generic[T]):
@@ -127,14 +128,15 @@ class Timeline:
     def _each_change(self, steps: list[ListedCommit], paths: Sequence[str] = ()) -> Iterator[tuple[ListedCommit, str]]:
         """Yield what each commit did to `paths` at least, or to all files.
 
-        Only the newest are kept for the other sources, which bounds the memory that a long history takes.
+        What it did to all files is kept for the other sources, until a long history has taken too much memory.
         """
         for start in range(0, len(steps), MAX_DEPTH):
             batch = steps[start : start + MAX_DEPTH]
-            kept = self._raw if start or paths else self._changes(batch)
-            others = history.raw_changes(self._git, [step for step in batch if step.commit not in kept], paths)
+            asked = history.raw_changes(self._git, [step for step in batch if step.commit not in self._raw], paths)
+            if not paths and sum(map(len, self._raw.values())) < _KEPT_CHARACTERS:
+                self._raw |= asked
             for step in batch:
-                if (raw := kept.get(step.commit, others.get(step.commit))) is None:
+                if (raw := self._raw.get(step.commit, asked.get(step.commit))) is None:
                     raise GitError("this clone lacks some trees")
                 yield step, raw
 
