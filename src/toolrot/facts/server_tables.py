@@ -26,8 +26,10 @@ def server_entries(text: str, language: Language) -> dict[str, str] | None:
     # In a shell command or a JSON string, the quotes of the config are escaped.
     text = _PLACEHOLDER.sub(" ", text.replace('\\"', '"')) + "\n"
     tables = [_json_entries(text, match.end()) for match in language[_JSON_TABLE].finditer(text)]
-    tables += [_yaml_entries(match[2]) for match in language[_YAML_TABLE].finditer(text)]
-    headers = language[_TOML_HEADER].findall(text)
+    # The patterns for YAML and TOML are slow, and most large files of servers are JSON.
+    if language[r"<<server_tables>> :"].search(text):
+        tables += [_yaml_entries(match[2]) for match in language[_YAML_TABLE].finditer(text)]
+    headers = language[_TOML_HEADER].findall(text) if language[r"<<server_tables>> \."].search(text) else []
     if not tables and not headers:
         return None
     found: dict[str, str] = {}

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from toolrot.clients.qualified import Range
 from toolrot.config.language import Language
+from toolrot.facts.substrings import Substrings
 from toolrot.syntax.code import SAMPLE, Code
 
 Shape = Literal[
@@ -65,10 +67,17 @@ class Call(NamedTuple):
 
 def written_calls(text: str, tools: Collection[str], language: Language) -> Iterator[Call]:
     reader = _Reader(text, tools, language)
-    for tool in filter(text.__contains__, tools):
-        for name in re.finditer(rf"{re.escape(tool)}(?![\w-])", text):
-            if call := reader.call_at(*name.span()):
-                yield call
+    # Each other letter becomes one `?`, so offsets stay as they are.
+    for name, start in sorted(set(_finder_of(tuple(tools)).within(text.encode("ascii", "replace")))):
+        end = start + len(name)
+        is_a_tool = text[start:end] in tools and not re.match(r"[\w-]", text[end : end + 1])
+        if is_a_tool and (call := reader.call_at(start, end)):
+            yield call
+
+
+@lru_cache(maxsize=2)
+def _finder_of(tools: tuple[str, ...]) -> Substrings:
+    return Substrings(tool.encode("ascii", "replace") for tool in tools if tool)
 
 
 class _Reader:

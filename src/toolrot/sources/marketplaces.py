@@ -21,6 +21,7 @@ from toolrot.workspace.git import GitError
 from toolrot.workspace.history import text_or_nothing
 
 _MARKETPLACE = ".claude-plugin/marketplace.json"
+_SERVERS = "mcpServers"
 
 #: By a plugin's name, its folder and its servers.
 Plugins = dict[str, tuple[str, list[str]]]
@@ -60,7 +61,9 @@ def _departures(repo: Repo, now: Plugins) -> dict[tuple[str, str], Gone]:
         return {}
 
     def read(blobs: list[str]) -> dict[str, Plugins | None]:
-        return {blob: _plugins(text_or_nothing(data)) for blob, data in git.each_blob(blobs)}
+        # A large marketplace has thousands of versions, and few of them give a plugin a server.
+        texts = ((blob, text_or_nothing(data)) for blob, data in git.each_blob(blobs))
+        return {blob: _plugins(text) if _SERVERS in text else {} for blob, text in texts}
 
     try:
         commits = repo.timeline.commits([_MARKETPLACE])
@@ -93,7 +96,7 @@ def _plugins(text: str) -> Plugins | None:
         name, source = as_text(dig(entry, "name")), as_text(dig(entry, "source"))
         if name and source.startswith("."):
             folder = f"{posixpath.normpath(source)}/".removeprefix("./")
-            found[name] = folder, list(as_dict(dig(entry, "mcpServers")))
+            found[name] = folder, list(as_dict(dig(entry, _SERVERS)))
     return None if entries is None else found
 
 

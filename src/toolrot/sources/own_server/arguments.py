@@ -16,7 +16,7 @@ from toolrot.workspace.memo import digest
 
 def of_called_tools(repo: Repo, facts: Facts, scan: Scan) -> Iterator[Members | NameUse]:
     servers = [linked.server for linked in own_servers(repo).servers]
-    names = sorted({name for server in servers for tool in server.tools for name in server.names_of(tool)})
+    names = {name for server in servers for tool in server.tools for name in server.names_of(tool)}
     if not names:
         return
     from toolrot.facts.written_calls import written_calls
@@ -29,7 +29,7 @@ def of_called_tools(repo: Repo, facts: Facts, scan: Scan) -> Iterator[Members | 
     naming = {*scan.qualified, *scan.holding(needle for listed in facts.tool_lists for needle in listed.needles)}
     docs = filterfalse(repo.paths.is_history, sorted(path for path in naming if scan.kinds[path] == "doc"))
     called = defaultdict(set)
-    for _, pairs in scan.answers(f"keys {digest(*names)}", docs, keys_in):
+    for _, pairs in scan.answers(f"keys {digest(*sorted(names))}", docs, keys_in):
         for tool, key in pairs:
             called[tool].add(key)
     yield from of_tools(repo, facts, called)

@@ -89,7 +89,8 @@ def in_hand(repo: Repo, git: Git, base: str, scan: Scan, parts: Sequence[Part]) 
         return {path: blob for path, blob in git.snapshot(base, []).items() if path.endswith(_ENDINGS)}
 
     at_base = repo.memo.of_state("parts-at-base", [base], snapshot)
-    absent = (path for path in at_base if path not in scan.kinds)
+    unread = (path for path in at_base if path not in scan.kinds)
+    absent = (path for path in unread if not path.endswith(PROGRAMS) or repo.paths.is_page_or_script(path))
     changes = [BlobChange(path, at_base[path], None) for path in absent if _is_deleted(repo, path)]
     if changes:
         new = (path for path in repo.listing.paths if path not in at_base and path.endswith(_ENDINGS))
