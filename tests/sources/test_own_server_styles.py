@@ -147,3 +147,11 @@ def test_the_start_of_a_declaration_may_repeat_without_end(name):
 def test_a_pattern_that_starts_at_a_line_break_gives_the_line_after_it():
     [tool] = SCANNER.scan("a.py", b"from pages import mcp\r\n\r\nmcp.tool()(list_pages)\r\n").tools
     assert (tool.name, tool.line) == ("list_pages", 3)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_long_file_however_it_was_saved(line_end, encoding):
+    text = "# café\n" * 2000 + 'from fastmcp import FastMCP\nmcp = FastMCP("pages")\n@mcp.tool\ndef list_pages(): ...\n'
+    scan = SCANNER.scan("a.py", text.replace("\n", line_end).encode(encoding))
+    assert ([(tool.name, tool.line) for tool in scan.tools], scan.servers) == ([("list_pages", 2003)], ("pages",))

@@ -193,5 +193,7 @@ def _is_bundle(data: bytes, bundler_signs: Iterable[bytes]) -> bool:
     """A bundle holds its dependencies' tools, and says nothing about this project's."""
     if any(map(data[:_LONGEST_LINE].__contains__, bundler_signs)):
         return True
-    is_minified = len(data) > _LONGEST_LINE and len(data) > 500 * (data.count(b"\n") + 1)
+    if len(data) <= _LONGEST_LINE:
+        return False
+    is_minified = len(data) > 500 * ((data.count(b"\n") or data.count(b"\r")) + 1)
     return is_minified or (len(data) > _LARGEST_BY_HAND and max(map(len, data.splitlines())) > _LONGEST_LINE)
