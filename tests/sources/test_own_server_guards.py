@@ -14,9 +14,10 @@ BEFORE = {"server.py": server("list_tickets", "merge_tickets")}
 
 def lost(before, after):
     old, new = ([version(*file) for file in files.items()] for files in (before, before | after))
-    scans, texts = {file.path: file.scan for file in new}, {file.path: file.text.encode() for file in new}
+    scans, texts = {file.path: file.scan for file in new}, {file.path: file.text for file in new}
     data = [path for path in texts if path.endswith(".yaml")]
-    today = Today(scans, [], data, SourcePaths(LANGUAGE, [".py"], [], lambda _: False), SourceTexts(texts.get))
+    source = SourceTexts(lambda path: texts[path].encode(), texts.get)
+    today = Today(scans, [], data, SourcePaths(LANGUAGE, [".py"], [], lambda _: False), source)
     return [removal.loss.name for own in survey(today, [("", "", compare(old, new))]) for removal in own.removals]
 
 

@@ -148,7 +148,7 @@ def test_a_style_is_tried_where_a_plain_search_finds_its_needle(text):
 @pytest.mark.parametrize("name", ["close_page", "web.close-page", "close_page_tool"])
 def test_source_is_read_for_a_name_in_any_spelling(name, encoding):
     texts = ["class ClosePageTool", "CLOSE_PAGE", '"close/page"', "closePage()", "close the page"]
-    source = SourceTexts(lambda text: text.encode(encoding))
+    source = SourceTexts(lambda text: text.encode(encoding), str)
     assert list(source.holding([name], texts)) == texts[:-1]
     assert (list(source.holding([], texts)), list(source.holding(["tool"], texts))) == ([], texts)
 

@@ -13,6 +13,7 @@ from toolrot.syntax.text import decode
 _FOLD = bytes(ord(chr(b).lower()) if b < 128 and (chr(b).isalnum() or chr(b) == "`") else 32 for b in range(256))
 # No folded text has these, so they can mark the two narrower kinds of needle.
 _EXACT, _IN_QUALIFIED = b"=", b"@"
+#: A needle of up to so many bytes is looked for on its own.
 _SHORT = 4
 #: Just before a name: `x` or `x__`
 _GLUED_BEFORE = lazy_pattern(rb"(?<! \\ ) [A-Za-z0-9] (?: __ )? \Z", re.VERBOSE)
@@ -45,6 +46,11 @@ def with_plain_ascii(data: bytes) -> bytes:
     """Bytes in which an ASCII letter is one byte. Raises UnreadableError for a binary file."""
     is_wide = b"\0" in data or data.startswith((b"\xff\xfe", b"\xfe\xff"))
     return decode(data).encode("utf-8", "replace") if is_wide else data
+
+
+def one_byte_each(text: str) -> bytes:
+    """`text` with a `?` for each character outside ASCII, so that offsets stay as they are."""
+    return text.encode("ascii", "replace")
 
 
 def prepare(data: bytes) -> bytes:

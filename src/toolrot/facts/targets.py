@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from toolrot.clients import spelling
 from toolrot.clients.spelling import is_distinctive, spells, stem, words_of
-from toolrot.facts.needles import NeedleFinder, exact_needle, needle, qualified_needle
+from toolrot.facts.needles import NeedleFinder, exact_needle, needle, one_byte_each, qualified_needle
 
 _LAST_WORD = r"(?x) [^A-Za-z0-9]* [A-Za-z0-9]* $"  # the `-gr` of `code-review-gr`
 
@@ -131,8 +131,7 @@ def name_matches(server: str, text: str) -> Iterator[re.Match[str]]:
     pattern = name_pattern(server)
     if not server.isascii():
         return pattern.finditer(text)
-    # Each other letter becomes one `?`, so offsets stay as they are.
-    in_lowered = _lower_case_pattern(server).finditer(text.encode("ascii", "replace").lower())
+    in_lowered = _lower_case_pattern(server).finditer(one_byte_each(text).lower())
     return filter(None, (pattern.match(text, match.start()) for match in in_lowered))
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from toolrot.clients import spelling
 from toolrot.facts.fact import Members
-from toolrot.facts.needles import exact_needle
+from toolrot.facts.needles import exact_needle, one_byte_each
 from toolrot.facts.substrings import Substrings
 from toolrot.facts.targets import name_matches, name_needles
 
@@ -67,8 +67,7 @@ class ToolList:
 
         Each has the tools' prefix, or is in code: around a tool's name, or in a paragraph with a tool or the server.
         """
-        # Each other letter becomes one `?`, so offsets stay as they are.
-        signs = sorted(start for _, start in self._signs.within(text.encode("ascii", "replace")))
+        signs = sorted(start for _, start in self._signs.within(one_byte_each(text)))
         servers = [match.start() for match in name_matches(self.server, text)]
         for paragraph in re.finditer(_PARAGRAPH, text) if signs or servers else ():
             start, end = paragraph.span()
@@ -107,7 +106,7 @@ class ToolList:
     def _signs(self) -> Substrings:
         """Finds the tools' prefixes, and their names without the ending that all have."""
         names = (*self.prefixes, *(name.removesuffix(self.evidence.suffix) for name in self._spellings))
-        return Substrings(name.encode("ascii", "replace") for name in names if name)
+        return Substrings(one_byte_each(name) for name in names if name)
 
     @cached_property
     def _reversed(self) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from toolrot.clients.qualified import Range
 from toolrot.config.language import Language
+from toolrot.facts.needles import one_byte_each
 from toolrot.facts.substrings import Substrings
 from toolrot.syntax.code import SAMPLE, Code
 
@@ -67,8 +68,7 @@ class Call(NamedTuple):
 
 def written_calls(text: str, tools: Collection[str], language: Language) -> Iterator[Call]:
     reader = _Reader(text, tools, language)
-    # Each other letter becomes one `?`, so offsets stay as they are.
-    for name, start in sorted(set(_finder_of(tuple(tools)).within(text.encode("ascii", "replace")))):
+    for name, start in sorted(set(_finder_of(tuple(tools)).within(one_byte_each(text)))):
         end = start + len(name)
         is_a_tool = text[start:end] in tools and not re.match(r"[\w-]", text[end : end + 1])
         if is_a_tool and (call := reader.call_at(start, end)):
@@ -77,7 +77,7 @@ def written_calls(text: str, tools: Collection[str], language: Language) -> Iter
 
 @lru_cache(maxsize=2)
 def _finder_of(tools: tuple[str, ...]) -> Substrings:
-    return Substrings(tool.encode("ascii", "replace") for tool in tools if tool)
+    return Substrings(one_byte_each(tool) for tool in tools if tool)
 
 
 class _Reader:

@@ -21,6 +21,7 @@ T = TypeVar("T")
 _BATCH = 100
 #: `by_commit` reads no more commits than this.
 MAX_DEPTH = 5000
+#: Once so much of the log is kept, git is asked again for the older commits.
 _KEPT_CHARACTERS = 16 << 20
 
 
@@ -132,7 +133,7 @@ class Timeline:
         """
         for start in range(0, len(steps), MAX_DEPTH):
             batch = steps[start : start + MAX_DEPTH]
-            asked = history.raw_changes(self._git, [step for step in batch if step.commit not in self._raw], paths)
+            asked = self._not_yet_kept(batch, paths)
             if not paths and sum(map(len, self._raw.values())) < _KEPT_CHARACTERS:
                 self._raw |= asked
             for step in batch:
@@ -140,9 +141,8 @@ class Timeline:
                     raise GitError("this clone lacks some trees")
                 yield step, raw
 
-    def _changes(self, steps: Sequence[ListedCommit]) -> Mapping[str, str]:
-        self._raw |= history.raw_changes(self._git, [step for step in steps if step.commit not in self._raw])
-        return self._raw
+    def _not_yet_kept(self, steps: Sequence[ListedCommit], paths: Sequence[str] = ()) -> dict[str, str]:
+        return history.raw_changes(self._git, [step for step in steps if step.commit not in self._raw], paths)
 
     def blob_at(self, commit: str, path: str) -> str | None:
         blobs = self._memo.of_state("snapshots", [commit, path], lambda: self._git.snapshot(commit, [path]))
@@ -170,7 +170,8 @@ class Timeline:
         def read_all(commits: list[str]) -> dict[str, tuple[T | None, list[str]]]:
             found: dict[str, tuple[T | None, list[str]]] = {}
             progress.start("Reading the history", len(commits))
-            raw = self._changes([steps[commit] for commit in commits])
+            self._raw |= self._not_yet_kept([steps[commit] for commit in commits])
+            raw = self._raw
             for start in range(0, len(commits), _BATCH):
                 batch = [steps[commit] for commit in commits[start : start + _BATCH]]
                 readable = (step.commit for step in batch if step.commit in raw)

@@ -20,7 +20,8 @@ _OPENS_BRACKET = lazy_pattern(r"\s*\[")
 _OTHER_LINE = lazy_pattern(r"\n [^\S\n]* (?= [^\s\#-] )", re.VERBOSE)
 
 
-#: Keys are looked for in blocks of about this size, so a large file is read only around its mentions. None has a comma.
+#: Keys are looked for in blocks of about this size, so a large file is read only around its mentions.
+#: A block ends at a comma or a line break, which no key holds.
 _BLOCK = lazy_pattern(r"(?s) .{1,2000} [^\n,]*", re.VERBOSE)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from toolrot.clients.spelling import camel_words, letters, with_underscores
+from toolrot.facts.needles import one_byte_each
 from toolrot.sources.own_server.changes import Version
 from toolrot.syntax.code import Code, suffix_of
 
@@ -137,7 +138,7 @@ def in_code(names: Collection[str], files: Iterable[tuple[str, str]]) -> set[str
 
 
 def _words_in_one_spelling(text: str) -> set[str]:
-    return set(text.encode("ascii", "replace").translate(_ONE_SPELLING).decode().split())
+    return set(one_byte_each(text).translate(_ONE_SPELLING).decode().split())
 
 
 def defined(names: Collection[str], texts: Iterable[str]) -> set[str]:
@@ -180,7 +181,7 @@ def _squashed(name: str) -> str:
 
 def _squashed_words(text: str) -> set[str]:
     """Far cheaper than any pattern, and most files hold none of the names."""
-    data = text.encode("ascii", "replace").replace(b"__", b" ")
+    data = one_byte_each(text).replace(b"__", b" ")
     return set(data.translate(_LOWER_CASE_WORDS, delete=b"_-").decode().split())
 
 

@@ -6,25 +6,18 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from toolrot.errors import UnreadableError
 from toolrot.facts.needles import with_plain_ascii
 from toolrot.facts.substrings import Substrings
-from toolrot.syntax.text import decode
 
 #: So many bytes are kept, to spare a later search from reading the files again.
 _KEPT_BYTES = 16 << 20
 
 
 class SourceTexts:
-    """A file that is absent or cannot be read is empty."""
+    """`read` gives a file's bytes, and `text` its text. One that is absent or cannot be read is empty."""
 
-    def __init__(self, read: Callable[[str], bytes | None]) -> None:
-        self._read = read
+    def __init__(self, read: Callable[[str], bytes | None], text: Callable[[str], str]) -> None:
+        self._read, self.of = read, text
         self._kept: dict[str, bytes] = {}
         self._room = _KEPT_BYTES
-
-    def of(self, path: str) -> str:
-        try:
-            return decode(self._read(path) or b"")
-        except UnreadableError:
-            return ""
 
     def holding(self, names: Collection[str], paths: Iterable[str]) -> Iterator[str]:
         """Yield those of `paths` that may have one of `names`, in any letter case and with any separators or none.

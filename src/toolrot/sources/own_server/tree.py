@@ -14,7 +14,7 @@ class SourceTree:
     def __init__(self, repo: Repo, stamps: dict[str, str]) -> None:
         workspace = repo.workspace
         self._workspace, self._memo, self._stamps = workspace, repo.memo, stamps
-        self.texts = SourceTexts(workspace.read)
+        self.texts = SourceTexts(workspace.read, repo.text)
         self.scans: dict[str, Declarations] = {}
         #: The id that git would give each file.
         self.blobs: dict[str, str] = {}
